@@ -1,0 +1,3 @@
+"""A web corpus server for researchers."""
+
+__version__ = "0.1.0"

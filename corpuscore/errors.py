@@ -1,0 +1,71 @@
+"""The errors that users see. A message names the cause and, if there is one, the way out."""
+
+from typing import ClassVar
+
+
+class CorpuscoreError(Exception):
+    """The root of all errors. `code` is the JSON-RPC code, `status` the one for plain HTTP."""
+
+    code: ClassVar[int] = -32000
+    status: ClassVar[int] = 500
+
+
+class InvalidInput(CorpuscoreError):
+    """A parameter, file or setting is malformed."""
+
+    code = -32602
+    status = 400
+
+
+class NotFound(CorpuscoreError):
+    """The corpus does not know the thing named."""
+
+    code = -32001
+    status = 404
+
+
+class Conflict(CorpuscoreError):
+    """The request is well formed, but the present state forbids it."""
+
+    code = -32002
+    status = 409
+
+
+class LimitExceeded(CorpuscoreError):
+    """The input is past a stated limit of size, time or rate."""
+
+    code = -32003
+    status = 413
+
+
+class Forbidden(CorpuscoreError):
+    """The caller may not do this."""
+
+    code = -32004
+    status = 403
+
+
+class Unauthorized(CorpuscoreError):
+    """The server needs a token, and none or a wrong one was sent."""
+
+    code = -32005
+    status = 401
+
+
+class StorageError(CorpuscoreError):
+    """A corpus cannot be read or written: a full disk, a foreign or newer file."""
+
+    code = -32006
+    status = 507
+
+
+class Unavailable(CorpuscoreError):
+    """Something needed is missing: an optional extra, a browser, the server itself."""
+
+    code = -32007
+    status = 503
+
+
+def quoted(text: str, limit: int = 120) -> str:
+    """Show a user's text in a message, cut short and with control characters escaped."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")
