@@ -1,0 +1,1 @@
+"""Topical sections of sites, and the third parties on them."""

@@ -1,0 +1,65 @@
+"""Who owns a third party and what it does: from the user's list, or else from third-party-web."""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from corpuscore.lru import registered_domain
+from corpuscore.shapes.topics import ThirdParty
+
+UNKNOWN = "unknown"
+THIRD_PARTY_WEB = Path(__file__).parent / "third_party_web" / "entities.json"
+
+
+class Owner(NamedTuple):
+    name: str | None
+    category: str
+
+
+class Owners:
+    """A domain in the user's list stands for its subdomains too."""
+
+    def __init__(self, own: Mapping[str, Owner], shipped: Path = THIRD_PARTY_WEB) -> None:
+        self._own = own
+        self._shipped = _third_party_web(shipped)
+
+    @property
+    def has_third_party_web(self) -> bool:
+        return bool(self._shipped)
+
+    def of(self, host: str) -> Owner:
+        labels = host.split(".")
+        suffixes = [".".join(labels[start:]) for start in range(len(labels))]
+        for suffix in suffixes:
+            if suffix in self._own:
+                return self._own[suffix]
+        for pattern in (host, *(f"*.{suffix}" for suffix in suffixes)):
+            if pattern in self._shipped:
+                return self._shipped[pattern]
+        return Owner(None, UNKNOWN)
+
+    def third_parties(self, hosts: Iterable[str], first_party: set[str]) -> list[ThirdParty]:
+        """Group the hosts that lie outside the registered domains in `first_party`."""
+        groups: dict[tuple[str, Owner], list[str]] = {}
+        for host in sorted(hosts, key=lambda host: (domain_of(host), host)):
+            if (domain := domain_of(host)) not in first_party:
+                groups.setdefault((domain, self.of(host)), []).append(host)
+        return [ThirdParty(domain, *owner, hosts) for (domain, owner), hosts in groups.items()]
+
+
+def domain_of(host: str) -> str:
+    return registered_domain(host) or host
+
+
+@cache
+def _third_party_web(path: Path) -> dict[str, Owner]:
+    """By host, or by `*.domain`. The file is put there when the package is built."""
+    if not path.exists():
+        return {}
+    return {
+        domain: Owner(entity.get("company", entity["name"]), entity["category"])
+        for entity in json.loads(path.read_bytes())
+        for domain in entity["domains"]
+    }

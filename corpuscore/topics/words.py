@@ -1,0 +1,62 @@
+"""The words in a URL, in the one spelling under which keywords are looked up."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from corpuscore.lru import head_of, host_of
+
+Words = tuple[str, ...]
+
+# Splitting at separators, unlike matching \w, keeps the vowel signs of Indian scripts in a word.
+_SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~\u00a0-\u00bf\u2010-\u205e]+").split
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_ACCENTS: dict[int, str | None] = dict.fromkeys(range(0x300, 0x370))
+_ACCENTS |= str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"})
+_EXTENSION = re.compile(r"\.([a-z][a-z0-9]{1,4}|7z)$", re.IGNORECASE).search
+
+
+class Address(NamedTuple):
+    """A URL's parts as people read them: decoded, with the extension set apart."""
+
+    host: str
+    segments: list[str]
+    extension: str
+    query: str
+    length: int
+
+
+def address_of(lru: str) -> Address:
+    head = head_of(lru)
+    host = host_of(head)
+    path, _, query = lru[len(head) - 1 : -1].partition("|q:")
+    segments = path.split("|p:")[1:]
+    if "%" in path:
+        segments = [unquote(segment) for segment in segments]
+    scheme = len("https://") if lru.startswith("s:https") else len("http://")
+    length = scheme + len(host) + max(1, sum(map(len, segments)) + len(segments))
+    if query:
+        query = unquote(query)
+        length += len(query) + 1
+    segments = [segment for segment in segments if segment]
+    extension = ""
+    if segments and (found := _EXTENSION(segments[-1])):
+        extension = found[1].lower()
+        segments[-1] = segments[-1][: found.start()]
+    return Address(host, segments, extension, query, length)
+
+
+def words_of(text: str) -> Words:
+    """`Économie-et-Finance` gives `economie`, `et`, `finance`."""
+    if not text.islower():
+        text = _CAMEL_HUMP.sub(" ", text)
+    text = text.casefold()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).translate(_ACCENTS)
+    return tuple(filter(None, _SEPARATORS(text)))
+
+
+def keyword_of(text: str) -> str:
+    """A keyword as stored: hyphens between words, and slashes between the folders of a path."""
+    return "/".join(filter(None, ("-".join(words_of(part)) for part in text.split("/"))))
