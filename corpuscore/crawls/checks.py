@@ -1,0 +1,64 @@
+"""Trying start pages before a crawl. Nothing is stored."""
+
+import asyncio
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from corpuscore.crawls.fetching.fetcher import Fetcher, origins_of
+from corpuscore.crawls.fetching.session import Session
+from corpuscore.crawls.intake import ONLY_SCRIPT
+from corpuscore.crawls.opening import corpus_options
+from corpuscore.crawls.start_pages import start_pages
+from corpuscore.errors import LimitExceeded
+from corpuscore.lru import lru_to_url, parse_lru, url_to_lru
+from corpuscore.memory import Memory
+from corpuscore.memory.listing import owners_of_pages
+from corpuscore.memory.records import load_records
+from corpuscore.shapes.crawls import StartPageCheck
+from corpuscore.shapes.fetching import Record, Task
+
+# They share a host, so each takes a second at the usual delay.
+MAX_CHECKED = 50
+
+
+def check_start_pages(
+    memory: Memory, fetcher: Fetcher, entity_id: int, urls: Sequence[str] | None
+) -> list[StartPageCheck]:
+    """Try these pages, or else the ones that a crawl of the entity would start from."""
+    with memory.reading() as reader:
+        options = corpus_options(reader, fetcher)
+        if urls is None:
+            lrus = start_pages(reader, load_records(reader, [entity_id]).values())[entity_id]
+        else:
+            lrus = [parse_lru(url) for url in urls]
+            typed = fetcher.options(origins_of(lrus)).typed_origins
+            options = replace(options, typed_origins=options.typed_origins | typed)
+    if len(lrus) > MAX_CHECKED:
+        raise LimitExceeded(f"Up to {MAX_CHECKED} start pages can be checked at once. Give `urls`.")
+
+    async def visit(session: Session) -> list[tuple[str, Record]]:
+        return await asyncio.gather(*(session.follow(Task(lru_to_url(lru))) for lru in lrus))
+
+    visited = fetcher.in_session(options, visit)
+    with memory.reading() as reader:
+        starts = owners_of_pages(reader, lrus)
+        ends = owners_of_pages(reader, [url_to_lru(url) for url, _ in visited])
+    checks = []
+    for lru, (url, record), start, end in zip(lrus, visited, starts, ends, strict=True):
+        reason = record.error
+        if start != entity_id:
+            reason = "The page belongs to another web entity."
+        elif end != entity_id:
+            reason = f"The page has moved to {url}, which is in another web entity."
+        elif record.only_script:
+            reason = ONLY_SCRIPT
+        elif record.is_success and record.body is None:
+            reason = "The page is not HTML, so it has no links to follow."
+        links = len(record.links)
+        checks.append(
+            StartPageCheck(
+                lru_to_url(lru), reason is None, reason, record.status, url, record.title, links
+            )
+        )
+    return checks

@@ -1,0 +1,246 @@
+"""What users do with the crawls of a corpus: start, watch, pause, resume and cancel them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import ClassVar
+from weakref import WeakSet
+
+from sqlalchemy import ColumnElement, func, select
+
+from corpuscore.crawls import endings, jobs, snowballs
+from corpuscore.crawls.cookies import CookieFile, by_domain
+from corpuscore.crawls.fetching.fetcher import Fetcher
+from corpuscore.crawls.plan import make_plan, read_settings
+from corpuscore.crawls.run import Outcome
+from corpuscore.crawls.scheduler import Scheduler
+from corpuscore.errors import Conflict, LimitExceeded, NotFound
+from corpuscore.lru import parse_lru
+from corpuscore.memory import Memory, Reader, Writer
+from corpuscore.memory.records import load_records
+from corpuscore.memory.schema import crawls as tables
+from corpuscore.memory.schema.crawls import crawls
+from corpuscore.memory.transaction import among, json_text
+from corpuscore.shapes.crawls import (
+    ACTIVE_STATES,
+    Cookies,
+    CrawlDetails,
+    CrawlProgress,
+    CrawlRequest,
+    Snowball,
+    State,
+)
+from corpuscore.shapes.fetching import Failure
+
+_RETRIED = json_text([*(set(Failure) - {Failure.DISALLOWED}), Outcome.STATUS])
+
+
+class Crawls:
+    """Safe to use from any thread. Without `resume`, earlier crawls wait until asked for again."""
+
+    _open: ClassVar["WeakSet[Crawls]"] = WeakSet()
+
+    def __init__(self, memory: Memory, fetcher: Fetcher, resume: bool = True) -> None:
+        self.memory, self.fetcher = memory, fetcher
+        self._cookies = CookieFile(memory.folder)
+        self._scheduler = scheduler = Scheduler(memory, fetcher, self._cookies)
+        self._open.add(self)
+        with memory.reading() as reader:
+            unfinished = frozenset(jobs.active_by_entity(reader).values())
+            rolling = frozenset(snowballs.running(reader))
+        if not resume:
+            scheduler.dormant, scheduler.dormant_snowballs = unfinished, rolling
+        elif unfinished or rolling:
+            scheduler.nudge()
+
+    def close(self) -> None:
+        self._open.discard(self)
+        self._scheduler.close()
+
+    def start(
+        self,
+        entity_ids: Sequence[int],
+        request: CrawlRequest,
+        cookies: Cookies | None = None,
+        started_by: str | None = None,
+    ) -> list[int]:
+        """Crawl each entity that is not being crawled. Gives the id of each one's crawl."""
+        for url in request.start_urls or ():
+            parse_lru(url)
+        with self._changing() as writer:
+            records = load_records(writer, entity_ids)
+            if len(records) < len(set(entity_ids)):
+                raise NotFound("A web entity has just been merged or deleted.")
+            secrets = by_domain(cookies, [record.lru for record in records.values()])
+            plan = make_plan(read_settings(writer, self.fetcher.config), request, bool(secrets))
+            active = jobs.active_by_entity(writer)
+            new = [id_ for id_ in dict.fromkeys(entity_ids) if id_ not in active]
+            self._check_quota(started_by, len(new))
+            added = jobs.add(writer, new, plan, started_by=started_by)
+            if secrets and added:
+                self._cookies.keep(added, secrets)
+            active.update(zip(new, added, strict=True))
+            ids = [active[id_] for id_ in entity_ids]
+            self._scheduler.dormant -= set(ids)
+        return ids
+
+    def count(self) -> int:
+        """Queued, running and paused crawlers. A snowball between two rounds counts as one."""
+        with self.memory.reading() as reader:
+            return self._count(reader)
+
+    def _count(self, reader: Reader) -> int:
+        scheduler = self._scheduler
+        unsaved = set(scheduler.unsaved)
+        active, rolling = reader.sql_json(
+            "SELECT json_array((SELECT json_group_array(id) FROM crawls"
+            " WHERE state IN ('queued', 'running', 'paused')),"
+            " (SELECT json_group_array(id) FROM snowballs WHERE state = 'running'))"
+        )
+        count = len(set(active) - scheduler.dormant - unsaved)
+        return count or (0 if unsaved else len(set(rolling) - scheduler.dormant_snowballs))
+
+    def find(
+        self, state: State | None = None, entity_id: int | None = None, limit: int | None = None
+    ) -> list[CrawlDetails]:
+        conditions = [] if entity_id is None else [crawls.c.entity_id == entity_id]
+        if state is not None:
+            unsaved = crawls.c.id.in_(among(self._scheduler.unsaved))
+            is_stored = crawls.c.state == state
+            conditions.append(is_stored | unsaved if state == "failed" else is_stored & ~unsaved)
+        with self.memory.reading() as reader:
+            return self._read(reader, *conditions, limit=limit)
+
+    def get(self, crawl_id: int) -> CrawlDetails:
+        with self.memory.reading() as reader:
+            return self._get(reader, crawl_id)
+
+    def progress(self, since: int | None) -> tuple[int, CrawlProgress]:
+        """What has changed since a revision, or with none, what is under way; and the revision."""
+        with self.memory.reading() as reader:
+            changed = jobs.IS_ACTIVE if since is None else crawls.c.revision > since
+            found = self._read(reader, changed | crawls.c.id.in_(among(self._scheduler.unsaved)))
+            latest = select(func.max(tables.snowballs.c.id)).correlate(None).scalar_subquery()
+            rolling = snowballs.read(reader, tables.snowballs.c.id == latest)
+            return jobs.latest_revision(reader), CrawlProgress(self._count(reader), found, rolling)
+
+    def pause(self, crawl_id: int) -> CrawlDetails:
+        with self._changing() as writer:
+            self._expect_active(writer, crawl_id, "paused")
+            jobs.set_state(writer, [crawl_id], "paused")
+            if run := self._scheduler.runs.get(crawl_id):
+                self._scheduler.pause(run)
+            return self._get(writer, crawl_id)
+
+    def resume(self, crawl_id: int) -> CrawlDetails:
+        """Go on with a paused crawl, or with a failed one, trying its failed pages again."""
+        with self._changing() as writer:
+            crawl = self._get(writer, crawl_id)
+            if crawl.state == "failed" and crawl.can_resume:
+                self._retry(writer, crawl)
+            else:
+                self._expect_active(writer, crawl_id, "resumed")
+            if crawl.can_resume:
+                jobs.set_state(writer, [crawl_id], "queued")
+            self._scheduler.dormant -= {crawl_id}
+            return self._get(writer, crawl_id)
+
+    def cancel(self, crawl_id: int) -> CrawlDetails:
+        with self._changing(adding_links=True) as writer:
+            if self._get(writer, crawl_id).state != "cancelled":
+                self._expect_active(writer, crawl_id, "cancelled")
+                self._cancel(writer, [crawl_id])
+            return self._get(writer, crawl_id)
+
+    def snowball(
+        self,
+        seeds: Sequence[int] | None,
+        limits: snowballs.Limits,
+        request: CrawlRequest,
+        started_by: str | None = None,
+    ) -> Snowball:
+        """Without seeds, start from the IN entities that have not been crawled."""
+        scheduler = self._scheduler
+        with self._changing() as writer:
+            reason = "A later snowball took its place."
+            snowballs.end(writer, scheduler.dormant_snowballs, "cancelled", reason)
+            seeds = snowballs.uncrawled_members(writer) if seeds is None else seeds
+            active = jobs.active_by_entity(writer)
+            self._check_quota(started_by, len(set(seeds) - active.keys()))
+            id_ = snowballs.begin(writer, self.fetcher.config, seeds, limits, request, started_by)
+            scheduler.dormant -= {active.get(entity_id) for entity_id in seeds}
+            return snowballs.read(writer, tables.snowballs.c.id == id_)[0]
+
+    def cancel_snowball(self, snowball_id: int) -> Snowball:
+        with self._changing(adding_links=True) as writer:
+            snowballs.end(writer, [snowball_id], "cancelled", "Cancelled by a user.")
+            own = select(crawls.c.id).where(crawls.c.snowball_id == snowball_id, jobs.IS_ACTIVE)
+            self._cancel(writer, writer.column(own))
+            for snowball in snowballs.read(writer, tables.snowballs.c.id == snowball_id):
+                return snowball
+            raise NotFound(f"There is no snowball {snowball_id}.")
+
+    @contextmanager
+    def _changing(self, adding_links: bool = False) -> Iterator[Writer]:
+        with self._scheduler.turns.take(urgent=True):
+            self._scheduler.save_failures()
+            # Only a cancellation adds links, and has to wait for the graph.
+            block = self.memory.indexing if adding_links else self.memory.writing
+            with block(urgent=False) as writer:
+                yield writer
+            self._scheduler.nudge()
+
+    def _cancel(self, writer: Writer, crawl_ids: list[int]) -> None:
+        runs = self._scheduler.runs
+        for crawl_id in crawl_ids:
+            endings.end(writer, crawl_id, "cancelled", "Cancelled by a user.")
+        self._scheduler.drop([runs[id_] for id_ in crawl_ids if id_ in runs])
+
+    def _retry(self, writer: Writer, crawl: CrawlDetails) -> None:
+        this = crawls.c.id == crawl.id
+        had_cookies = writer.value(select(crawls.c.plan).where(this))["has_cookies"]
+        if had_cookies and not self._cookies.of(crawl.id):
+            raise Conflict("The cookies of this crawl were not kept. Start a new crawl with them.")
+        self._check_quota(crawl.started_by, 1)
+        writer.sql(
+            "UPDATE frontier SET outcome = NULL, note = NULL"
+            " WHERE crawl_id = ? AND outcome IN (SELECT value FROM json_each(?))",
+            *(crawl.id, _RETRIED),
+        )
+        # With nothing fetched, it starts afresh: its start pages may have been corrected.
+        if not crawl.pages:
+            writer.sql("DELETE FROM frontier WHERE crawl_id = ?", crawl.id)
+            writer.execute(crawls.update().where(this).values(entries=0, skipped=0, redirects=0))
+        writer.execute(crawls.update().where(this).values(errors=0))
+
+    def _expect_active(self, reader: Reader, crawl_id: int, verb: str) -> None:
+        if (state := self._get(reader, crawl_id).state) not in ACTIVE_STATES:
+            raise Conflict(f"Crawl {crawl_id} cannot be {verb}: it is {state}.")
+
+    def _check_quota(self, token: str | None, wanted: int) -> None:
+        limit = self.fetcher.config.crawl.max_crawls_per_token
+        if token is None or not limit or not wanted:
+            return
+        held = 0
+        for corpus in [corpus for corpus in list(self._open) if corpus.fetcher is self.fetcher]:
+            with corpus.memory.reading() as reader:
+                query = select(func.count()).where(jobs.IS_ACTIVE, crawls.c.started_by == token)
+                held += reader.value(query)
+        if held + wanted > limit:
+            raise LimitExceeded(
+                f"A token may have {limit} crawls under way. You have {held}, and ask for {wanted}."
+            )
+
+    def _get(self, reader: Reader, crawl_id: int) -> CrawlDetails:
+        for crawl in self._read(reader, crawls.c.id == crawl_id):
+            return crawl
+        raise NotFound(f"There is no crawl {crawl_id}.")
+
+    def _read(
+        self, reader: Reader, *conditions: ColumnElement[bool], limit: int | None = None
+    ) -> list[CrawlDetails]:
+        unsaved = self._scheduler.unsaved
+        found = jobs.read(reader, *conditions, limit=limit)
+        for crawl in found:
+            if crawl.id in unsaved:
+                crawl.state, crawl.reason, crawl.can_resume = "failed", unsaved[crawl.id], True
+        return found

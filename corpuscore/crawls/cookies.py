@@ -1,0 +1,83 @@
+"""Cookies that users give to crawls.
+
+They lie in a file of their own, readable by the server's user only, for as long as their crawl
+lasts. No table holds them, so no export or backup of a corpus can.
+"""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from corpuscore.crawls.plan import check_header
+from corpuscore.errors import InvalidInput, LimitExceeded, StorageError
+from corpuscore.lru import host_of, parse_lru
+from corpuscore.shapes.crawls import Cookies
+
+FILE_NAME = "cookies.secret"
+MAX_LENGTH = 16_384
+
+ByDomain = dict[str, str]
+
+
+def by_domain(cookies: Cookies | None, entity_lrus: list[str]) -> ByDomain:
+    """One site's cookies must never reach another, so a bare string suits one entity only."""
+    if not cookies:
+        return {}
+    if isinstance(cookies, str):
+        if len(entity_lrus) > 1:
+            raise InvalidInput(
+                "Say which site the cookies are for, as in"
+                ' {"example.org": "name=value"}, or crawl one web entity at a time.'
+            )
+        cookies = dict.fromkeys(entity_lrus, cookies)
+    found = {}
+    for site, header in cookies.items():
+        check_header("The cookies", header := header.strip())
+        if len(header) > MAX_LENGTH:
+            raise LimitExceeded(f"The cookies of one site may have {MAX_LENGTH} characters.")
+        found[host_of(parse_lru(site.lstrip("."))).removeprefix("www.")] = header
+    return found
+
+
+def cookie_for(cookies: ByDomain, lru: str) -> str | None:
+    host = host_of(lru)
+    while host and host not in cookies:
+        host = host.partition(".")[2]
+    return cookies.get(host)
+
+
+class CookieFile:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        self._by_crawl: dict[int, ByDomain] = {}
+        if self._path.exists():
+            self._by_crawl = msgspec.json.decode(self._path.read_bytes(), type=dict[int, ByDomain])
+
+    def of(self, crawl_id: int) -> ByDomain:
+        return self._by_crawl.get(crawl_id, {})
+
+    def keep(self, crawl_ids: list[int], cookies: ByDomain) -> None:
+        self._save(self._by_crawl | dict.fromkeys(crawl_ids, cookies))
+
+    def keep_only(self, crawl_ids: set[int]) -> None:
+        if not crawl_ids.issuperset(self._by_crawl):
+            self._save({id_: kept for id_, kept in self._by_crawl.items() if id_ in crawl_ids})
+
+    def __bool__(self) -> bool:
+        return bool(self._by_crawl)
+
+    def _save(self, by_crawl: dict[int, ByDomain]) -> None:
+        draft = self._path.with_name(f"new-{FILE_NAME}")
+        try:
+            if by_crawl:
+                with open(draft, "wb", opener=lambda p, flags: os.open(p, flags, 0o600)) as file:
+                    file.write(msgspec.json.encode(by_crawl))
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(self._path)
+            else:
+                self._path.unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"Cannot keep the crawl's cookies: {error.strerror}.") from None
+        self._by_crawl = by_crawl

@@ -1,0 +1,87 @@
+"""Why pages were not fetched: one page, or all those of a crawl."""
+
+from sqlalchemy import select
+
+from corpuscore.crawls.plan import exclusion
+from corpuscore.crawls.run import Outcome
+from corpuscore.crawls.traps import page_key
+from corpuscore.lru import lru_to_url
+from corpuscore.memory import Reader
+from corpuscore.memory.pages import fetch_of, lrus_of, page_id_of
+from corpuscore.memory.schema.crawls import crawls, frontier
+from corpuscore.shapes.crawls import ACTIVE_STATES, CrawlProblem, PageExplanation
+
+EXAMPLES = 10
+
+
+def explain_page(reader: Reader, lru: str) -> PageExplanation:
+    page_id = page_id_of(reader, lru)
+    fetch = fetch_of(reader, page_id)
+    crawl = reader.execute(
+        select(crawls)
+        .where(crawls.c.entity_id == int(reader.owners[page_id]))
+        .order_by(crawls.c.id.desc())
+        .limit(1)
+    ).first()
+
+    def because(reason: str) -> PageExplanation:
+        return PageExplanation(lru_to_url(lru), fetch.crawled, reason, crawl.id if crawl else None)
+
+    def url_of(other_id: int) -> str:
+        return lru_to_url(lrus_of(reader, [other_id])[other_id])
+
+    if fetch.error:
+        kept = (
+            " An earlier copy is kept."
+            if fetch.crawled and fetch.content_at != fetch.fetched_at
+            else ""
+        )
+        return because(fetch.error + kept)
+    if fetch.crawled:
+        return because("The page was fetched.")
+    if fetch.redirects_to:
+        return because(f"The page redirects to {url_of(fetch.redirects_to)}.")
+    if crawl is None:
+        return because("Its web entity has not been crawled.")
+    entry = reader.execute(
+        select(frontier).where(frontier.c.crawl_id == crawl.id, frontier.c.key == page_key(lru))
+    ).first()
+    is_active = crawl.state in ACTIVE_STATES
+    if entry is not None and entry.page_id != page_id:
+        return because(f"It is the same page as {url_of(entry.page_id)}, which stands for it.")
+    if entry is not None and entry.outcome is None:
+        if is_active:
+            return because(f"It is waiting its turn in a crawl that is {crawl.state}.")
+        return because(f"It was still waiting when the crawl ended. {crawl.reason}")
+    is_excluded = exclusion(crawl.plan["exclude"])
+    if is_excluded and is_excluded(lru_to_url(lru)):
+        return because("The page matches an excluded pattern.")
+    if entry is not None and entry.outcome == Outcome.FOREIGN:
+        return because("It belonged to another web entity when its turn came.")
+    if is_active:
+        return because("The crawl has not come across it so far.")
+    if crawl.state != "finished" or not crawl.pages:
+        return because(f"The crawl ended without coming across it. {crawl.reason}")
+    return because(
+        f"The crawl found no link to it within a depth of {crawl.plan['depth']} clicks from its"
+        f" start pages. {crawl.reason or ''}".strip()
+    )
+
+
+def problems(reader: Reader, crawl_id: int) -> list[CrawlProblem]:
+    """The commonest first. They are known for the latest crawl of each entity."""
+    groups = reader.sql_json(
+        "SELECT json_group_array(json_array(note, pages, json(examples))) FROM"
+        " (SELECT note, count(*) AS pages,"
+        "  json_group_array(lru) FILTER (WHERE rank <= ?) AS examples"
+        "  FROM (SELECT note, coalesce(frontier.lru, pages.lru) AS lru,"
+        "   row_number() OVER (PARTITION BY note ORDER BY priority) AS rank"
+        "   FROM frontier LEFT JOIN pages ON pages.id = page_id"
+        "   WHERE crawl_id = ? AND note IS NOT NULL)"
+        "  GROUP BY note ORDER BY pages DESC)",
+        *(EXAMPLES, crawl_id),
+    )
+    return [
+        CrawlProblem(note, pages, [lru_to_url(lru) for lru in examples if lru])
+        for note, pages, examples in groups
+    ]

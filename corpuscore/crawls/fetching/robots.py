@@ -1,0 +1,97 @@
+"""robots.txt, by RFC 9309. No page of an origin is asked for before its rules are known."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
+
+from protego import Protego
+
+from corpuscore.shapes.fetching import Failure, Record
+
+PRODUCT_TOKEN = "corpuscore"
+MAX_AGE = 86_400
+LONGEST_CRAWL_DELAY = 86_400
+MAX_SHARED = 2000
+FAILURE_SHARED_SECONDS = 2
+# Failures that say more about the site than about its robots.txt, and are passed on as they are.
+_ABOUT_THE_SITE = frozenset(Failure) - {
+    Failure.TOO_LARGE,
+    Failure.TOO_SLOW,
+    Failure.UNREADABLE,
+    Failure.REDIRECTS,
+}
+
+
+@dataclass(slots=True)
+class Rules:
+    """What one origin allows one user agent."""
+
+    agent: str
+    read_at: float
+    parsed: Protego | None = None
+    """None if there is no file, and so nothing is forbidden."""
+    unreachable: Record | None = None
+    """Why the file could not be read, in which case everything is forbidden."""
+    crawl_delay: float = 0
+
+    @property
+    def sitemaps(self) -> list[str]:
+        return list(self.parsed.sitemaps) if self.parsed else []
+
+    def refusal(self, url: str) -> Record | None:
+        if self.unreachable:
+            return Record(failure=self.unreachable.failure, error=self.unreachable.error)
+        if self.parsed and not self.parsed.can_fetch(url, self.agent):
+            return Record(failure=Failure.DISALLOWED, error="robots.txt disallows this page.")
+        return None
+
+
+class RobotsCache:
+    """Lets crawlers that start together on one host share a single request for its rules."""
+
+    def __init__(self) -> None:
+        self._rules: dict[tuple[str, str], Rules] = {}
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def rules(
+        self,
+        origin: str,
+        user_agent: str,
+        read_after: float,
+        download: Callable[[str], Awaitable[Record]],
+    ) -> Rules:
+        lock = self._locks.setdefault(origin, asyncio.Lock())
+        async with lock:
+            rules = self._rules.pop((origin, user_agent), None)
+            if rules and rules.unreachable:
+                read_after = max(read_after, time.monotonic() - FAILURE_SHARED_SECONDS)
+            if rules is None or rules.read_at < read_after:
+                rules = await _read(await download(origin + "/robots.txt"), user_agent)
+            # Whether an address may be fetched depends on who asks.
+            if not (rules.unreachable and rules.unreachable.failure is Failure.PRIVATE):
+                self._rules[origin, user_agent] = rules
+            if len(self._rules) > MAX_SHARED:
+                del self._rules[next(iter(self._rules))]
+            return rules
+
+
+async def _read(record: Record, user_agent: str) -> Rules:
+    # Rules that name this software hold under any user agent.
+    rules = Rules(f"{user_agent} {PRODUCT_TOKEN}", time.monotonic())
+    status = record.status or 0
+    if record.failure in _ABOUT_THE_SITE:
+        rules.unreachable = record
+    elif record.failure is Failure.REDIRECTS:
+        pass  # the RFC counts too many redirects as no file
+    elif record.failure or status >= 500 or status == 429:
+        sentence = f"robots.txt cannot be read, which forbids the whole site. {record.error}"
+        rules.unreachable = Record(failure=Failure.NO_ROBOTS, error=sentence)
+    elif record.is_success and record.body:
+        text = record.body.decode("utf-8-sig", "replace")
+        rules.parsed = await asyncio.to_thread(Protego.parse, text)
+        delay = rules.parsed.crawl_delay(rules.agent) or 0
+        rules.crawl_delay = min(max(delay, 0), LONGEST_CRAWL_DELAY) if math.isfinite(delay) else 0
+    return rules

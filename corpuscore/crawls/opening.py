@@ -1,0 +1,95 @@
+"""Turning queued crawls into runs: new ones from their start pages, others where they stopped."""
+
+import time
+from collections.abc import Sequence
+
+import msgspec
+from sqlalchemy import select
+
+from corpuscore.crawls import endings, frontier, jobs
+from corpuscore.crawls.cookies import CookieFile
+from corpuscore.crawls.fetching.fetcher import Fetcher
+from corpuscore.crawls.plan import Plan, read_settings
+from corpuscore.crawls.run import Counts, Kind, Run
+from corpuscore.crawls.start_pages import as_crawled_before, start_pages
+from corpuscore.lru import head_of, parse_lru
+from corpuscore.memory import Memory, Reader, Writer, ensure_pages
+from corpuscore.memory.arrays import ints
+from corpuscore.memory.naming import typed
+from corpuscore.memory.records import load_records
+from corpuscore.memory.schema.crawls import crawls
+from corpuscore.memory.transaction import among
+from corpuscore.shapes.fetching import FetchOptions
+
+MAX_SITES_WITH_SITEMAPS = 10
+
+
+def corpus_options(reader: Reader, fetcher: Fetcher) -> FetchOptions:
+    """How this corpus fetches, unless a crawl says otherwise."""
+    settings = read_settings(reader, fetcher.config)
+    return fetcher.options(
+        [f"{host}:{port}" for host, port in typed(reader)],
+        user_agent=settings.user_agent,
+        delay=settings.delay,
+        obey_robots=settings.obey_robots,
+        archive=settings.archive if settings.archive_date else "",
+        archive_date=settings.archive_date or "",
+    )
+
+
+def open_runs(
+    memory: Memory, fetcher: Fetcher, cookies: CookieFile, crawl_ids: Sequence[int]
+) -> list[Run]:
+    # Choosing start pages may scan every link, so it is done without holding up writers.
+    with memory.reading() as reader:
+        runs = _load(reader, fetcher, cookies, crawl_ids)
+        records = load_records(reader, [run.entity_id for run in runs])
+        gone = [run for run in runs if run.entity_id not in records]
+        runs = [run for run in runs if run.entity_id in records]
+        fresh = [run for run in runs if not run.counts.entries]
+        usual = start_pages(reader, [records[r.entity_id] for r in fresh if not r.plan.start_urls])
+        starts = {
+            run: [parse_lru(url) for url in run.plan.start_urls]
+            if run.plan.start_urls
+            else as_crawled_before(reader, usual[run.entity_id])
+            for run in fresh
+        }
+        for run in runs:
+            if run.counts.entries:
+                frontier.recall(reader, run)
+    with memory.indexing() as writer:
+        for run in gone:
+            endings.end(writer, run.id, "cancelled", endings.ENTITY_GONE)
+        _seed(writer, starts)
+        jobs.set_state(writer, [run.id for run in runs], "running")
+        jobs.save_progress(writer, runs)
+    return runs
+
+
+def _load(reader: Reader, fetcher: Fetcher, cookies: CookieFile, ids: Sequence[int]) -> list[Run]:
+    shared, now = corpus_options(reader, fetcher), time.monotonic()
+    counted = (crawls.c[name] for name in Counts.__struct_fields__)
+    query = select(crawls.c.id, crawls.c.entity_id, crawls.c.plan, crawls.c.seconds, *counted)
+    runs = []
+    for id_, entity_id, stored, seconds, *counts in reader.rows(
+        query.where(crawls.c.id.in_(among(ids)))
+    ):
+        plan = msgspec.convert(stored, Plan)
+        options = msgspec.structs.replace(
+            shared, user_agent=plan.user_agent, render=plan.render, screenshots=plan.screenshots
+        )
+        session = fetcher.session(options, robots_read_after=now)
+        runs.append(Run(id_, entity_id, plan, Counts(*counts), seconds, session, cookies.of(id_)))
+    return runs
+
+
+def _seed(writer: Writer, starts: dict[Run, list[str]]) -> None:
+    lrus = [lru for own in starts.values() for lru in own]
+    ids = dict(zip(lrus, ensure_pages(writer, lrus), strict=True))
+    offers = []
+    for run, own in starts.items():
+        if run.plan.sitemaps:
+            heads = list(dict.fromkeys(map(head_of, own)))[:MAX_SITES_WITH_SITEMAPS]
+            frontier.add_errands(writer, run, Kind.SITEMAP, [h + "p:robots.txt|" for h in heads])
+        offers += frontier.offers(run, writer.owners, ints(ids[lru] for lru in own), 0)
+    frontier.widen(writer, offers)

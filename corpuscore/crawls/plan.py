@@ -1,0 +1,152 @@
+"""A corpus's crawl settings, and the plan of one crawl that is made from them."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from typing import Any
+
+import msgspec
+import re2
+from msgspec import UNSET, Struct
+from msgspec.structs import asdict
+from sqlalchemy import select
+
+from corpuscore.config import Config
+from corpuscore.crawls.fetching.fetcher import USER_AGENT
+from corpuscore.crawls.platforms import PLATFORMS
+from corpuscore.errors import Conflict, Forbidden, InvalidInput, Unavailable, quoted
+from corpuscore.lru import parse_lru, url_to_lru
+from corpuscore.memory.schema.core import fetches
+from corpuscore.memory.schema.crawls import crawl_settings, crawls
+from corpuscore.memory.structure import Reader, Writer
+from corpuscore.shapes.crawls import ACTIVE_STATES, CrawlRequest, CrawlSettings, SettingsChange
+
+WAYBACK_MACHINE = "https://web.archive.org/web/"
+# The frontier keeps a depth in 20 bits.
+MAX_DEPTH = 1_000_000
+_HEADER_VALUE = re.compile(r"[ -~]*")
+
+
+class Plan(Struct, frozen=True):
+    """Fixed when a crawl is asked for. Its pace is not here: that is read when it starts."""
+
+    depth: int
+    max_pages: int
+    max_time: float
+    exclude: list[str]
+    user_agent: str
+    sitemaps: bool
+    render: bool
+    screenshots: bool
+    start_urls: list[str] | None = None
+    has_cookies: bool = False
+
+
+def read_settings(reader: Reader, config: Config) -> CrawlSettings:
+    """The server's defaults, overridden by what the corpus has set."""
+    crawl = config.crawl
+    values: dict[str, Any] = {
+        "depth": crawl.depth,
+        "max_pages": crawl.max_pages,
+        "max_time": crawl.max_time,
+        "delay": crawl.delay,
+        "obey_robots": crawl.obey_robots,
+        "user_agent": crawl.user_agent or USER_AGENT,
+        "exclude": [],
+        "sitemaps": False,
+        "render": False,
+        "screenshots": False,
+        "archive": WAYBACK_MACHINE,
+        "archive_date": None,
+        "platforms": PLATFORMS,
+    }
+    values |= reader.sql_json("SELECT json_group_object(name, json(value)) FROM crawl_settings")
+    if not config.server.is_local:  # the corpus may come from a laptop
+        values["delay"] = max(values["delay"], crawl.delay)
+        values["obey_robots"] |= crawl.obey_robots
+    return CrawlSettings(**values)
+
+
+def change_settings(writer: Writer, config: Config, change: SettingsChange) -> CrawlSettings:
+    before = read_settings(writer, config)
+    given = {name: value for name, value in asdict(change).items() if value is not UNSET}
+    _check_politeness(given, config)
+    if given.get("archive_date"):
+        given["archive_date"] = _moment(given["archive_date"])
+    if given.get("archive"):
+        url_to_lru(given["archive"])
+    for platform in given.get("platforms") or ():
+        parse_lru(platform)
+    for name, value in given.items():
+        writer.execute(crawl_settings.delete().where(crawl_settings.c.name == name))
+        if value not in (None, ""):
+            writer.execute(crawl_settings.insert().values(name=name, value=value))
+    after = read_settings(writer, config)
+    make_plan(after, CrawlRequest())
+    if after.archive_date != before.archive_date and _has_begun(writer):
+        raise Conflict(
+            "This corpus already holds pages or has crawls under way, and dates must not mix."
+            " Create another corpus for that date."
+        )
+    return after
+
+
+def make_plan(settings: CrawlSettings, request: CrawlRequest, has_cookies: bool = False) -> Plan:
+    given = {name: value for name, value in asdict(request).items() if value not in (None, "")}
+    values = asdict(settings) | given | {"has_cookies": has_cookies}
+    values["depth"] = min(values["depth"], MAX_DEPTH)
+    plan = msgspec.convert(values, Plan)
+    check_header("The user agent", plan.user_agent)
+    exclusion(plan.exclude)
+    if (plan.render or plan.screenshots) and find_spec("playwright") is None:
+        raise Unavailable("Rendering needs Playwright: pip install 'corpuscore[browser]'.")
+    return plan
+
+
+def check_header(what: str, value: str) -> None:
+    if not _HEADER_VALUE.fullmatch(value):
+        raise InvalidInput(f"{what} must be one line of ASCII characters.")
+
+
+def exclusion(patterns: list[str]) -> Callable[[str], object] | None:
+    """A test of URLs. A pattern is text found anywhere, with `*` for anything and `$` to end."""
+    if not patterns:
+        return None
+    expressions = [
+        ".*".join(map(re2.escape, pattern.removesuffix("$").split("*")))
+        + ("$" if pattern.endswith("$") else "")
+        for pattern in patterns
+    ]
+    try:
+        search: Callable[[str], object] = re2.compile("|".join(expressions)).search
+    except (re2.error, UnicodeError):
+        raise InvalidInput("The excluded patterns are too long, or are not text.") from None
+    return search
+
+
+def _check_politeness(given: dict[str, Any], config: Config) -> None:
+    """On a shared server, a corpus may be more polite than the server but not less."""
+    if config.server.is_local:
+        return
+    if given.get("delay") is not None and given["delay"] < config.crawl.delay:
+        raise Forbidden(f"This server allows no delay under {config.crawl.delay:g} seconds.")
+    if given.get("obey_robots") is False and config.crawl.obey_robots:
+        raise Forbidden("This server always obeys robots.txt.")
+
+
+def _moment(text: str) -> str:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise InvalidInput(f"{quoted(text)} is not a date. Write it like 2015-06-30.") from None
+    if not 1990 < moment.year <= datetime.now(UTC).year:
+        raise InvalidInput(f"No web archive holds pages of {quoted(text)}.")
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _has_begun(reader: Reader) -> bool:
+    held = select(fetches.c.page_id).where(fetches.c.crawled).exists()
+    active = select(crawls.c.id).where(crawls.c.state.in_(ACTIVE_STATES)).exists()
+    return bool(reader.value(select(held | active)))

@@ -1,0 +1,37 @@
+"""Sites that everybody links to and nobody studies, which a snowball would otherwise take first."""
+
+from collections.abc import Iterable
+
+from corpuscore.lru import head_of, host_of, parse_prefix, unspelled
+
+# An entity is skipped if it is the whole of one of these sites, or its mobile twin. An account on a
+# platform, such as github.com/someone, is an entity of its own and is not.
+PLATFORMS = """
+    addthis.com addtoany.com adobe.com amazon.co.uk amazon.com amazon.de amazon.fr apple.com
+    archive.org automattic.com baidu.com bing.com bit.ly blogger.com bsky.app cloudflare.com
+    creativecommons.org dailymotion.com discord.com discord.gg disqus.com doi.org dropbox.com
+    duckduckgo.com eventbrite.com facebook.com fb.com feedburner.com feedly.com flickr.com
+    github.com gitlab.com goo.gl google.co.uk google.com google.de google.es google.fr google.it
+    googleusercontent.com gravatar.com instagram.com linkedin.com list-manage.com mailchimp.com
+    mastodon.social medium.com microsoft.com mozilla.org paypal.com pinterest.com reddit.com
+    schema.org snapchat.com soundcloud.com spotify.com substack.com t.co t.me telegram.org
+    threads.com threads.net tiktok.com tumblr.com twitch.tv twitter.com vimeo.com vk.com w3.org
+    wa.me weibo.com whatsapp.com wikimedia.org wikipedia.org wix.com wordpress.com wordpress.org
+    wp.com x.com yahoo.com yandex.ru youtu.be youtube.com zoom.us
+""".split()  # noqa: SIM905
+
+_SERVICE_LABELS = ("m.", "mobile.", "web.", "www.")
+
+
+class Platforms:
+    """Tells whether an entity is the root of a listed site."""
+
+    def __init__(self, sites: Iterable[str]) -> None:
+        self._roots = {unspelled(parse_prefix(site)) for site in sites}
+
+    def __contains__(self, prefix: str) -> bool:
+        if unspelled(prefix) in self._roots:
+            return True
+        if prefix != head_of(prefix) or not host_of(prefix).startswith(_SERVICE_LABELS):
+            return False
+        return unspelled(prefix[: prefix.rindex("|h:") + 1]) in self._roots

@@ -1,0 +1,245 @@
+"""The thread that moves one corpus's crawls along: opening, supplying, storing, ending."""
+
+import logging
+import shutil
+import threading
+import time
+from collections import deque
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+
+from sqlalchemy import select
+
+from corpuscore.crawls import endings, jobs, snowballs, supply
+from corpuscore.crawls.cookies import CookieFile
+from corpuscore.crawls.fetching.fetcher import Fetcher
+from corpuscore.crawls.fetching.session import Work
+from corpuscore.crawls.intake import Arrival, Intake
+from corpuscore.crawls.opening import open_runs
+from corpuscore.crawls.run import Entry, Run
+from corpuscore.errors import StorageError
+from corpuscore.memory import Memory, Writer, slices
+from corpuscore.memory.schema.crawls import crawls
+from corpuscore.memory.transaction import among
+from corpuscore.memory.turns import Turns
+from corpuscore.shapes.fetching import Record
+
+log = logging.getLogger(__name__)
+
+# Records gather for this long: a transaction costs as much as a dozen pages.
+GATHER_SECONDS = 0.2
+# Crawls stop while there is still room to say so, and to go on curating.
+RESERVE_BYTES = 100_000_000
+RESERVE_SHARE = 0.02
+
+_WANTS_TO_RUN = crawls.c.state.in_(("queued", "running")) | (
+    (crawls.c.state == "paused") & crawls.c.held
+)
+
+
+class Scheduler:
+    """Whoever changes a crawl's state from another thread takes `turns` first."""
+
+    def __init__(self, memory: Memory, fetcher: Fetcher, cookies: CookieFile) -> None:
+        self.turns = Turns()
+        self.runs: dict[int, Run] = {}
+        self.dormant: frozenset[int] = frozenset()
+        """Unfinished crawls of an earlier server, which this one leaves alone."""
+        self.dormant_snowballs: frozenset[int] = frozenset()
+        self.unsaved: dict[int, str] = {}
+        """Crawls that have failed, with the reason, while the disk is too full to record it."""
+        self._memory, self._fetcher, self._cookies = memory, fetcher, cookies
+        self._inbox: deque[Arrival] = deque()
+        self._wake = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._is_closed = False
+        self._has_news = False
+        self._queue: list[int] = []
+        self._owners_version = memory.shared_owners.version
+        self._last_tick = time.monotonic()
+
+    def nudge(self) -> None:
+        """Say that the tables hold something new to do. The caller has the turn."""
+        self._has_news = True
+        if self._thread is None and not self._is_closed:
+            self._thread = threading.Thread(target=self._work, name="crawls", daemon=True)
+            self._thread.start()
+        self._wake.set()
+
+    def close(self) -> None:
+        """Store what has arrived. Unfinished crawls stay so, for the next server to resume."""
+        self._is_closed = True
+        self._wake.set()
+        if self._thread is not None:
+            self._thread.join()
+
+    def _work(self) -> None:
+        while True:
+            busy = self.runs or self._queue or self.unsaved
+            self._wake.wait(GATHER_SECONDS if busy else None)
+            self._wake.clear()
+            with self.turns.take(urgent=False):
+                closing = self._is_closed
+                try:
+                    self.take_arrivals() if closing else self._tick()
+                except StorageError as error:
+                    self._halt(f"Stopped. {error} Make room, then resume the crawl.")
+                except Exception:
+                    log.exception("The crawls of %s stopped", self._memory.folder.name)
+                    self._halt("Stopped by an internal error, which is in the server's log.")
+                if closing:
+                    self.drop(list(self.runs.values()))
+                    self._fetcher.places.ask(self, 0, 0)
+                    return
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        elapsed, self._last_tick = now - self._last_tick, now
+        if self.unsaved:
+            try:
+                self.save_failures()
+            except StorageError:
+                return
+        if self.runs or self._has_news:
+            self._check_disk()
+        self._follow_boundaries()
+        self.take_arrivals()
+        self._follow_workers(elapsed)
+        if overdue := [run for run in self.runs.values() if run.is_out_of_time]:
+            with self._memory.indexing() as writer:
+                self._end(writer, overdue)
+        while self._open_queued():
+            pass
+
+    def take_arrivals(self) -> None:
+        arrivals = [self._inbox.popleft() for _ in range(len(self._inbox))]
+        arrivals = [arrival for arrival in arrivals if self.runs.get(arrival.run.id) is arrival.run]
+        for batch in slices(
+            self._memory, arrivals, lambda a: len(a.record.links) if a.record else 0
+        ):
+            with self._memory.indexing() as writer:
+                Intake(writer).take(batch)
+                self._advance(writer, dict.fromkeys(arrival.run for arrival in batch))
+
+    def _advance(self, writer: Writer, runs: Collection[Run]) -> None:
+        if not self._is_closed:
+            handed = [
+                (run, work)
+                for run in runs
+                if not run.is_pausing and (work := supply.next_work(writer, run))
+            ]
+            if handed:
+                self._fetcher.soon(self._start_fetching, handed)
+        jobs.save_progress(writer, runs)
+        if not self._is_closed:
+            idle = [run for run in runs if not run.handed_out]
+            self.drop([run for run in idle if run.is_pausing])
+            self._end(writer, [run for run in idle if not run.is_pausing])
+
+    def _end(self, writer: Writer, runs: list[Run]) -> None:
+        for run in runs:
+            if not run.is_pausing:
+                endings.end(writer, run.id, *endings.verdict(writer, run))
+        jobs.save_progress(writer, runs)
+        self.drop(runs)
+
+    def drop(self, runs: list[Run]) -> None:
+        for run in runs:
+            del self.runs[run.id]
+            self._fetcher.soon(run.session.close)
+            self._has_news = True
+
+    def pause(self, run: Run) -> None:
+        """What is in flight is still stored."""
+        run.is_pausing = True
+        self._fetcher.soon(run.session.withdraw)
+
+    def _open_queued(self) -> bool:
+        if self._has_news:
+            self._has_news = False
+            snowballs.advance(self._memory, self._fetcher.config, self.dormant_snowballs)
+            with self._memory.reading() as reader:
+                wanting = reader.column(select(crawls.c.id).where(_WANTS_TO_RUN))
+                if self._cookies:
+                    self._cookies.keep_only(set(jobs.active_by_entity(reader).values()))
+            self._queue = sorted(set(wanting) - self.dormant - self.runs.keys())
+        granted = self._fetcher.places.ask(self, len(self.runs), len(self._queue))
+        if not granted:
+            return False
+        opening, self._queue = self._queue[:granted], self._queue[granted:]
+        runs = open_runs(self._memory, self._fetcher, self._cookies, opening)
+        self._has_news |= len(runs) < granted
+        self.runs |= {run.id: run for run in runs}
+        with self._memory.indexing() as writer:
+            self._advance(writer, runs)
+        return self._has_news
+
+    def _start_fetching(self, handed: list[tuple[Run, list[tuple[Entry, Work]]]]) -> None:
+        """On the fetcher's thread, as `_arrive` is."""
+        for run, entries in handed:
+            run.unanswered += len(entries)
+            for entry, work in entries:
+                run.session.start(entry.key, work, partial(self._arrive, run, entry))
+
+    def _arrive(self, run: Run, entry: Entry, record: Record | None) -> None:
+        self._inbox.append(Arrival(run, entry, record, time.time()))
+        run.unanswered -= 1
+        # A crawler that waits a second between requests loses nothing by waiting for the batch.
+        in_a_hurry = run.session.options.delay < GATHER_SECONDS or len(self.runs) == 1
+        if not run.unanswered and in_a_hurry:
+            self._wake.set()
+
+    def _follow_boundaries(self) -> None:
+        """Take back the entries that now belong to another entity."""
+        version = self._memory.shared_owners.version
+        if version == self._owners_version:
+            return
+        self._owners_version = version
+        with self._memory.reading() as reader:
+            for run in self.runs.values():
+                out = run.handed_out
+                if keys := {key for key in out if supply.is_foreign(reader, run, out[key])}:
+                    self._fetcher.soon(run.session.withdraw, keys)
+
+    def _follow_workers(self, elapsed: float) -> None:
+        """Say so while crawls wait for workers, or are slowed by robots.txt."""
+        waiting = self._fetcher.waiting_reason
+        changed: dict[str | None, list[int]] = {}
+        for run in self.runs.values():
+            if waiting:
+                run.leave_out(elapsed)
+            if not run.is_pausing and run.reason != (reason := waiting or run.session.slowed_by):
+                run.reason = reason
+                changed.setdefault(reason, []).append(run.id)
+        if changed:
+            with self._memory.writing(urgent=False) as writer:
+                for reason, ids in changed.items():
+                    state = "paused" if waiting else "running"
+                    jobs.set_state(writer, ids, state, reason, held=bool(waiting))  # type: ignore[arg-type]
+
+    def _check_disk(self) -> None:
+        total, _, free = shutil.disk_usage(self._memory.folder)
+        if free < min(RESERVE_BYTES, total * RESERVE_SHARE):
+            raise StorageError(f"The disk is full: only {free / 1e6:.0f} MB are free.")
+
+    def _halt(self, reason: str) -> None:
+        """A transaction was rolled back, so what the runs remember is void."""
+        log.error("%s: %s", self._memory.folder.name, reason)
+        known = [*self.runs, *self._queue]
+        self.drop(list(self.runs.values()))
+        self._queue, self._has_news = [], False
+        self._fetcher.places.ask(self, 0, 0)
+        with suppress(StorageError), self._memory.reading() as reader:
+            known = reader.column(select(crawls.c.id).where(_WANTS_TO_RUN))
+        self.unsaved = dict.fromkeys(set(known) - self.dormant, reason)
+
+    def save_failures(self) -> None:
+        if not self.unsaved:
+            return
+        with self._memory.indexing() as writer:
+            for crawl_id, reason in self.unsaved.items():
+                endings.end(writer, crawl_id, "failed", reason)
+            ended = select(crawls.c.snowball_id).where(crawls.c.id.in_(among(self.unsaved)))
+            snowballs.end(writer, writer.column(ended), "cancelled", reason)
+        self.unsaved = {}

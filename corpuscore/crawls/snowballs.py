@@ -1,0 +1,174 @@
+"""Snowballing: crawl, take in what the corpus cites enough, and crawl that, round after round."""
+
+import time
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, Row, func, select
+
+from corpuscore.config import Config
+from corpuscore.crawls import jobs
+from corpuscore.crawls.plan import make_plan, read_settings
+from corpuscore.crawls.platforms import Platforms
+from corpuscore.errors import Conflict, InvalidInput
+from corpuscore.memory import Memory, Reader, Writer
+from corpuscore.memory.draft import Draft
+from corpuscore.memory.labels import set_tags
+from corpuscore.memory.schema.core import entities, entity_counts
+from corpuscore.memory.schema.crawls import crawls, snowballs
+from corpuscore.memory.transaction import among, iso
+from corpuscore.shapes.crawls import CrawlRequest, Snowball
+
+ROUND_TAG = "snowball round"
+IS_RUNNING = snowballs.c.state == "running"
+
+_OWN = crawls.c.snowball_id == snowballs.c.id
+_DERIVED: dict[str, ColumnElement[Any]] = {
+    "pages": select(func.coalesce(func.sum(crawls.c.pages), 0)).where(_OWN).scalar_subquery(),
+    **{name: iso(snowballs.c[name]) for name in ("started_at", "finished_at")},
+}
+_SHOWN = select(
+    *(
+        (_DERIVED[name] if name in _DERIVED else snowballs.c[name]).label(name)
+        for name in Snowball.__struct_fields__
+    )
+).order_by(snowballs.c.id)
+
+
+class Limits(msgspec.Struct, frozen=True):
+    rounds: int
+    min_citations: int
+    max_entities: int
+    total_pages: int | None
+
+
+def read(reader: Reader, *conditions: ColumnElement[bool]) -> list[Snowball]:
+    return reader.objects(_SHOWN.where(*conditions), Snowball).decode()
+
+
+def running(reader: Reader) -> set[int]:
+    return set(reader.column(select(snowballs.c.id).where(IS_RUNNING)))
+
+
+def uncrawled_members(reader: Reader) -> list[int]:
+    """The IN entities with no fetched page and no crawl that has ended, and those being crawled."""
+    never = ~select(crawls.c.id).where(crawls.c.entity_id == entities.c.id).exists()
+    active = entities.c.id.in_(select(crawls.c.entity_id).where(jobs.IS_ACTIVE))
+    return reader.column(
+        select(entities.c.id)
+        .join(entity_counts, entity_counts.c.id == entities.c.id)
+        .where(entities.c.status == "IN", (never & (entity_counts.c.crawled_pages == 0)) | active)
+    )
+
+
+def begin(
+    writer: Writer,
+    config: Config,
+    seeds: Sequence[int],
+    limits: Limits,
+    request: CrawlRequest,
+    started_by: str | None,
+) -> int:
+    """Round 0 crawls the seeds."""
+    if running(writer):
+        raise Conflict("A snowball is already under way in this corpus. Cancel it first.")
+    if limits.total_pages is not None and limits.total_pages < len(seeds):
+        raise InvalidInput(f"total_pages is less than the {len(seeds)} web entities to start from.")
+    make_plan(read_settings(writer, config), request)
+    row = msgspec.structs.asdict(limits) | {
+        "state": "running",
+        "started_at": time.time(),
+        "started_by": started_by,
+        "request": msgspec.to_builtins(request),
+    }
+    snowball_id: int = writer.execute(snowballs.insert(), row).lastrowid
+    snowball = writer.execute(select(snowballs).where(snowballs.c.id == snowball_id)).one()
+    _crawl_round(writer, config, snowball, 0, seeds, limits.total_pages)
+    return snowball_id
+
+
+def advance(memory: Memory, config: Config, dormant: Collection[int]) -> None:
+    """Start the next round of a snowball whose crawls have all ended, or end it."""
+    due = select(snowballs).where(
+        IS_RUNNING,
+        snowballs.c.id.not_in(among(dormant)),
+        ~select(crawls.c.id).where(_OWN, jobs.IS_ACTIVE).exists(),
+    )
+    with memory.reading() as reader:
+        if not reader.execute(due).first():
+            return
+    with memory.writing(urgent=False) as writer:
+        for snowball in writer.execute(due).all():
+            _next_round(writer, config, snowball)
+
+
+def end(writer: Writer, ids: Iterable[int], state: str, reason: str | None) -> None:
+    chosen = snowballs.update().where(IS_RUNNING, snowballs.c.id.in_(among(ids)))
+    writer.execute(chosen.values(state=state, reason=reason, finished_at=time.time()))
+
+
+def _next_round(writer: Writer, config: Config, snowball: Row[Any]) -> None:
+    if snowball.round >= snowball.rounds:
+        return end(writer, [snowball.id], "finished", None)
+    room, pages_left = snowball.max_entities - snowball.entities, None
+    if snowball.total_pages is not None:
+        spent = select(func.total(crawls.c.pages + crawls.c.errors))
+        used = int(writer.value(spent.where(crawls.c.snowball_id == snowball.id)))
+        pages_left = snowball.total_pages - used
+        room = min(room, pages_left)
+    if limit := snowball.started_by and config.crawl.max_crawls_per_token:
+        room = min(room, limit)
+    if room <= 0:
+        reason = f"Stopped at the limit of {snowball.max_entities:,} new web entities."
+        if snowball.entities < snowball.max_entities:
+            reason = f"Stopped at the limit of {snowball.total_pages:,} pages in all."
+        return end(writer, [snowball.id], "finished", reason)
+    chosen = _prospects(writer, config, snowball.min_citations, room)
+    if not chosen:
+        reason = f"No further web entity is cited by {snowball.min_citations} that are IN."
+        return end(writer, [snowball.id], "finished", reason)
+    progress = {"round": snowball.round + 1, "entities": snowball.entities + len(chosen)}
+    writer.execute(snowballs.update().where(snowballs.c.id == snowball.id).values(progress))
+    return _crawl_round(writer, config, snowball, snowball.round + 1, chosen, pages_left)
+
+
+def _prospects(reader: Reader, config: Config, min_citations: int, limit: int) -> list[int]:
+    platforms = Platforms(read_settings(reader, config).platforms)
+    cited = reader.rows(
+        select(entities.c.id, entities.c.lru)
+        .join(entity_counts, entity_counts.c.id == entities.c.id)
+        .where(entities.c.status == "DISCOVERED", entity_counts.c.cited_by_in >= min_citations)
+        .order_by(entity_counts.c.cited_by_in.desc(), entities.c.lru)
+        .limit(limit + 10_000)
+    )
+    return list(islice((id_ for id_, lru in cited if lru not in platforms), limit))
+
+
+def _crawl_round(
+    writer: Writer,
+    config: Config,
+    snowball: Row[Any],
+    number: int,
+    entity_ids: Sequence[int],
+    pages_left: int | None,
+) -> None:
+    if not entity_ids:
+        return
+    plan = make_plan(read_settings(writer, config), msgspec.convert(snowball.request, CrawlRequest))
+    if pages_left is not None:
+        # An equal share for each round to come, or the first would leave nothing to the others.
+        share = pages_left // (snowball.rounds - number + 1) // len(entity_ids)
+        plan = msgspec.structs.replace(plan, max_pages=max(1, min(plan.max_pages, share)))
+    draft = Draft(writer)
+    draft.load(entity_ids)
+    if untagged := [id_ for id_ in entity_ids if ROUND_TAG not in draft.get(id_).tags]:
+        set_tags(draft, untagged, {ROUND_TAG: [str(number)]})
+        draft.write(writer)
+    active = jobs.active_by_entity(writer)
+    marks = {"snowball_id": snowball.id, "round": number}
+    adopted = among(active[id_] for id_ in entity_ids if id_ in active)
+    writer.execute(crawls.update().where(crawls.c.id.in_(adopted)).values(marks))
+    new = [id_ for id_ in entity_ids if id_ not in active]
+    jobs.add(writer, new, plan, started_by=snowball.started_by, **marks)

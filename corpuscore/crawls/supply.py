@@ -1,0 +1,113 @@
+"""Keeping each crawler supplied with the next few entries of its frontier."""
+
+from collections import Counter
+from functools import partial
+
+from corpuscore.crawls import frontier, shorteners
+from corpuscore.crawls.cookies import cookie_for
+from corpuscore.crawls.fetching.hosts import origin_of
+from corpuscore.crawls.fetching.session import Session, Work
+from corpuscore.crawls.frontier import Settled
+from corpuscore.crawls.run import Entry, Kind, Outcome, Run
+from corpuscore.lru import cited_lru, head_of, host_of, is_ip_address, lru_to_url, spellings
+from corpuscore.memory import Reader, Writer
+from corpuscore.shapes.fetching import Failure, Record, Task, Want
+
+# Entries out at once. Enough to bridge the time between two transactions, and no more: their
+# records wait in memory, and are fetched again after a crash.
+PER_HOST = 32
+PER_CRAWL = 128
+FOREIGN_NOTE = "The page belongs to another web entity."
+
+
+def next_work(writer: Writer, run: Run) -> list[tuple[Entry, Work]]:
+    """Hand out entries, host by host, so that a slow host holds up no other."""
+    out = Counter(entry.host for entry in run.handed_out.values())
+    budget = run.budget_left - sum(count for host, count in out.items() if host > 0)
+    share = max(2, min(PER_HOST, PER_CRAWL // max(1, len(run.waiting))))
+    found = []
+    for host in list(run.waiting):
+        while out[host] <= share // 2 and out[host] < run.waiting[host]:
+            room = min(share - out[host], PER_CRAWL - len(run.handed_out))
+            room = min(room, budget) if host > 0 else room
+            if room <= 0 or host in run.given_up:
+                break
+            entries = _in_first_tier(run, host, frontier.next_entries(writer, run, host, room))
+            own = _still_owned(writer, run, entries)
+            for entry in own:
+                run.handed_out[entry.key] = entry
+                found.append((entry, _work(run, entry)))
+            out[host] += len(own)
+            budget -= len(own) if host > 0 else 0
+            if len(own) == len(entries):
+                break
+    return found
+
+
+def _in_first_tier(run: Run, host: int, entries: list[Entry]) -> list[Entry]:
+    """A page of a lower tier may still bring links that should go before a trap's."""
+    under_way = [entry for entry in run.handed_out.values() if entry.host == host]
+    first = min((entry.tier for entry in under_way + entries), default=0)
+    return [entry for entry in entries if entry.tier == first]
+
+
+def _still_owned(writer: Writer, run: Run, entries: list[Entry]) -> list[Entry]:
+    foreign = {entry.key: entry for entry in entries if is_foreign(writer, run, entry)}
+    if not foreign:
+        return entries
+    for entry in foreign.values():
+        run.no_longer_waiting(entry.host)
+    run.counts.skipped += len(foreign)
+    frontier.settle(
+        writer, [Settled(run.id, key, Outcome.FOREIGN.value, FOREIGN_NOTE) for key in foreign]
+    )
+    return [entry for entry in entries if entry.key not in foreign]
+
+
+def is_foreign(reader: Reader, run: Run, entry: Entry) -> bool:
+    return entry.page_id is not None and reader.owners[entry.page_id] != run.entity_id
+
+
+def _work(run: Run, entry: Entry) -> Work:
+    if entry.kind is Kind.SHORT_LINK:
+        return partial(shorteners.resolve, lru=entry.lru)
+    if entry.kind is Kind.SITEMAP:
+        return partial(_read_sitemap, url=lru_to_url(entry.lru))
+    task = Task(lru_to_url(entry.lru))
+    if run.cookies:
+        task.cookie = cookie_for(run.cookies, entry.lru)
+    elif not (run.plan.render or run.plan.screenshots or run.session.options.archive):
+        task.etag, task.last_modified = entry.etag, entry.last_modified
+    if entry.depth == entry.hops == 0 and not task.cookie:
+        return partial(_fetch_start_page, task=task, lru=entry.lru)
+    return partial(Session.fetch, task=task)
+
+
+async def _fetch_start_page(session: Session, task: Task, lru: str) -> Record:
+    """A site that is not there as it was written may well be under another spelling."""
+    record = await session.fetch(task)
+    if record.failure not in (Failure.NO_SUCH_HOST, Failure.REFUSED) or not _has_twins(lru):
+        return record
+    for twin in spellings(lru)[1:]:
+        if record.failure is Failure.NO_SUCH_HOST and host_of(twin) == host_of(lru):
+            continue
+        if (await session.rules(origin_of(lru_to_url(twin)))).unreachable is None:
+            record.refreshes_to = twin
+            break
+    return record
+
+
+def _has_twins(lru: str) -> bool:
+    """Whoever gives an IP address or a port knows exactly what they want."""
+    host = host_of(lru)
+    return "." in host and not is_ip_address(host) and "|t:" not in head_of(lru)
+
+
+async def _read_sitemap(session: Session, url: str) -> Record:
+    """robots.txt stands for the index of a site's sitemaps."""
+    origin = origin_of(url)
+    if url != origin + "/robots.txt":
+        return (await session.follow(Task(url, Want.SITEMAP)))[1]
+    listed = [] if session.options.archive else (await session.rules(origin)).sitemaps
+    lrus = [lru for lru in map(cited_lru, listed or [origin + "/sitemap.xml"]) if lru]
+    return Record(links=lrus, is_sitemap_index=True)

@@ -1,0 +1,109 @@
+"""Crawls and their frontier. Times are Unix seconds. No cookie or password is kept here."""
+
+from sqlalchemy import JSON, Boolean, Column, Float, Index, Integer, Table, Text, text
+
+from corpuscore.memory.schema.core import metadata
+
+
+def _count(name: str) -> Column[int]:
+    return Column(name, Integer, nullable=False, server_default=text("0"))
+
+
+# An entity shows the state and reason of its row with the greatest id.
+crawls = Table(
+    "crawls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("entity_id", Integer, nullable=False, index=True),
+    Column("state", Text, nullable=False, index=True),
+    Column("reason", Text),
+    Column("lru", Text, nullable=False),
+    Column("name", Text, nullable=False),  # for when the entity is gone
+    Column("held", Boolean, nullable=False, default=False),  # paused, and not by a user
+    Column("revision", Integer, nullable=False, index=True),  # orders changes, for events
+    _count("pages"),
+    _count("queued"),
+    _count("errors"),
+    _count("unchanged"),
+    _count("redirects"),
+    _count("skipped"),
+    _count("skipped_links"),
+    _count("entries"),  # rows ever put in its frontier
+    Column("seconds", Float, nullable=False, default=0),  # spent running
+    Column("created_at", Float, nullable=False),
+    Column("started_at", Float),
+    Column("finished_at", Float),
+    Column("started_by", Text),
+    Column("snowball_id", Integer, index=True),
+    Column("round", Integer),
+    Column("plan", JSON, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# What each entity's latest crawl has met. A row is waiting for as long as it has no outcome, so
+# whatever was in flight at a crash is simply handed out again.
+frontier = Table(
+    "frontier",
+    metadata,
+    Column("crawl_id", Integer, primary_key=True),
+    Column("key", Integer, primary_key=True),  # equal for all the spellings of a page
+    Column("kind", Integer, nullable=False),
+    Column("page_id", Integer),
+    Column("lru", Text),  # in place of page_id, for a sitemap or a short link
+    Column("host", Integer, nullable=False),
+    Column("depth", Integer, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("hops", Integer, nullable=False),
+    Column("outcome", Text),
+    Column("note", Text),
+    Column("leads_to", Integer),  # the page that it redirects or refreshes to
+    Index(
+        "ix_frontier_waiting", "crawl_id", "host", "priority", sqlite_where=text("outcome IS NULL")
+    ),
+    sqlite_with_rowid=False,
+)
+
+# Where short links lead. No target means that the link stands for itself.
+short_links = Table(
+    "short_links",
+    metadata,
+    Column("lru", Text, primary_key=True),
+    Column("target", Text),
+    sqlite_with_rowid=False,
+)
+
+# Links of stored pages that are credited as soon as their shortener has answered.
+waiting_links = Table(
+    "waiting_links",
+    metadata,
+    Column("crawl_id", Integer, primary_key=True),
+    Column("lru", Text, primary_key=True),
+    Column("page_id", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+crawl_settings = Table(
+    "crawl_settings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", JSON, nullable=False),
+)
+
+snowballs = Table(
+    "snowballs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("reason", Text),
+    _count("round"),
+    Column("rounds", Integer, nullable=False),
+    Column("min_citations", Integer, nullable=False),
+    _count("entities"),
+    Column("max_entities", Integer, nullable=False),
+    Column("total_pages", Integer),
+    Column("started_at", Float, nullable=False),
+    Column("finished_at", Float),
+    Column("started_by", Text),
+    Column("request", JSON, nullable=False),
+    sqlite_autoincrement=True,
+)

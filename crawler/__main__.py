@@ -1,0 +1,53 @@
+"""A worker process. Its standard input is a socket to the server, and it ends when that does."""
+
+import asyncio
+import gc
+import logging
+import os
+import socket
+import sys
+
+from corpuscore.shapes.fetching import Unframer, decode_orders, frame
+
+
+class ServerConnection(asyncio.Protocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        from crawler.worker import Worker
+
+        assert isinstance(transport, asyncio.Transport)
+        self._unframer = Unframer()
+        self._worker = Worker(lambda records: transport.write(frame(records)))
+
+    def data_received(self, data: bytes) -> None:
+        for payload in self._unframer.feed(data):
+            self._worker.obey(decode_orders(payload))
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        # Nothing here is worth saving, and the frontier still holds what was in flight.
+        os._exit(0)
+
+
+def main() -> None:
+    gc.disable()
+    from scrapy.utils.reactor import install_reactor
+
+    logging.basicConfig(level=logging.WARNING, format="crawler: %(levelname)s %(message)s")
+    # Scrapy warns of each oversized or broken answer, which its record already explains.
+    logging.getLogger("scrapy").setLevel(logging.ERROR)
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
+    install_reactor("twisted.internet.asyncioreactor.AsyncioSelectorReactor")
+    from twisted.internet import reactor
+
+    server = socket.socket(fileno=os.dup(sys.stdin.fileno()))
+    # Child processes must not hold the socket open, or the server would miss this one's death.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    loop.run_until_complete(loop.create_connection(ServerConnection, sock=server))
+    # Twisted makes many short-lived cycles; collecting them in larger lots is cheaper.
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 20)
+    gc.enable()
+    reactor.run(installSignalHandlers=False)  # type: ignore[attr-defined]
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""The seam between getting one URL, in whatever way, and making a record of it."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from corpuscore.shapes.fetching import Failure, Task
+
+
+@dataclass(slots=True)
+class Answer:
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
+    """Decompressed. Empty if it was not wanted."""
+    encoding: str | None
+    """The Python codec of the body, if that is text."""
+    is_html: bool
+    answered_at: float
+    """The `time.monotonic()` of its first byte, from which the host's delay counts."""
+    screenshot: bytes | None = None
+
+    def header(self, name: str) -> str | None:
+        name = name.lower()
+        return next((value for key, value in self.headers if key.lower() == name), None)
+
+
+class FetchFailed(Exception):
+    """No usable answer came. The message is a plain sentence for the user."""
+
+    def __init__(self, failure: Failure, sentence: str) -> None:
+        super().__init__(sentence)
+        self.failure = failure
+
+
+class Source(Protocol):
+    """Where one crawler's answers come from."""
+
+    async def fetch(self, task: Task) -> Answer:
+        """Make one request, following no redirect. Raises `FetchFailed`."""
+
+    async def close(self) -> None: ...

@@ -1,0 +1,71 @@
+"""From the exceptions of Scrapy, Twisted and OpenSSL to a plain sentence each."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from OpenSSL import SSL
+from scrapy import exceptions
+from scrapy.core.downloader.handlers.http11 import TunnelError
+from service_identity import CertificateError, VerificationError
+from twisted.internet.error import ConnectError
+
+from corpuscore.shapes.fetching import Failure, Setup
+from crawler.answers import FetchFailed
+from crawler.guard import AddressGuard, private_address
+
+_NOT_CONNECTED = (
+    exceptions.CannotResolveHostError,
+    exceptions.DownloadConnectionRefusedError,
+    ConnectError,
+)
+
+
+def explain(
+    error: Exception, url: str, setup: Setup, guard: AddressGuard, answer_began: bool
+) -> FetchFailed:
+    """No exception's own text is passed on: it may hold a proxy's address or password."""
+    host = urlsplit(url).hostname or url
+    if isinstance(error, exceptions.DownloadTimeoutError):
+        limit = f"the time limit of {setup.timeout:g} seconds"
+        if answer_began:
+            return FetchFailed(Failure.TOO_SLOW, f"The page was still arriving at {limit}.")
+        return FetchFailed(Failure.TIMEOUT, f"{host} timed out: no answer within {limit}.")
+    if isinstance(error, exceptions.DownloadCancelledError | exceptions.IgnoreRequest):
+        if not answer_began:  # a connection attempt that the timeout cancelled
+            return FetchFailed(Failure.TIMEOUT, f"The connection to {host} timed out.")
+        size = f"{setup.max_page_size / 1e6:g} MB"
+        return FetchFailed(Failure.TOO_LARGE, f"The page is larger than the size limit of {size}.")
+    if isinstance(error, TunnelError):
+        return FetchFailed(Failure.PROXY, f"The proxy could not connect to {host}.")
+    if setup.proxy and isinstance(error, _NOT_CONNECTED):
+        return FetchFailed(Failure.PROXY, "The proxy in crawl.proxy cannot be reached.")
+    if isinstance(error, exceptions.CannotResolveHostError):
+        if host in guard.refused_names:
+            return private_address(host)
+        return FetchFailed(Failure.NO_SUCH_HOST, f"No such host: {host} was not found in DNS.")
+    if isinstance(error, exceptions.DownloadConnectionRefusedError):
+        return FetchFailed(Failure.REFUSED, f"{host} refused the connection.")
+    for cause in _causes(error):
+        if isinstance(cause, VerificationError | CertificateError):
+            return FetchFailed(Failure.CERTIFICATE, f"The TLS certificate is not valid for {host}.")
+        if isinstance(cause, SSL.Error):
+            if "certificate verify failed" in str(cause):
+                sentence = f"The TLS certificate of {host} is expired or not trusted."
+            else:
+                sentence = f"No secure (TLS) connection could be agreed with {host}."
+            return FetchFailed(Failure.CERTIFICATE, sentence)
+    if isinstance(error, ConnectError):
+        return FetchFailed(Failure.CONNECTION, f"{host} cannot be reached.")
+    if isinstance(error, exceptions.ResponseDataLossError):
+        return FetchFailed(Failure.CONNECTION, "The connection closed before the page was whole.")
+    if answer_began:
+        return FetchFailed(Failure.UNREADABLE, "The page could not be decompressed.")
+    return FetchFailed(Failure.CONNECTION, f"{host} closed the connection without a valid answer.")
+
+
+def _causes(error: BaseException) -> Iterator[BaseException]:
+    yield error
+    for reason in getattr(error, "reasons", ()):
+        yield from _causes(reason.value)
+    if error.__cause__:
+        yield from _causes(error.__cause__)

@@ -1,0 +1,124 @@
+"""The live web, through one Scrapy crawler."""
+
+import asyncio
+import time
+from base64 import b64encode
+from collections.abc import AsyncIterator
+from typing import Any
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, HtmlResponse, Response, TextResponse
+
+from corpuscore.shapes.fetching import FetchOptions, Setup, Task, Want
+from crawler.answers import Answer
+from crawler.failures import explain
+from crawler.guard import AddressGuard
+from crawler.settings import scrapy_settings
+
+ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+HTML_TYPES = (b"text/html", b"application/xhtml")
+# Reading a body this small costs less than the new connection that leaving it unread needs.
+SMALL_BODY = 32_768
+
+
+class EntitySpider(Spider):
+    """Stays open and asks for nothing: the server hands out the URLs."""
+
+    name = "entity"
+
+    def __init__(self, started: asyncio.Event, closing: asyncio.Event) -> None:
+        super().__init__()
+        self._started, self._closing = started, closing
+
+    async def start(self) -> AsyncIterator[Any]:
+        self._started.set()
+        await self._closing.wait()
+        return
+        yield
+
+
+class LiveWeb:
+    def __init__(self, setup: Setup, options: FetchOptions, guard: AddressGuard) -> None:
+        self._setup, self._options, self._guard = setup, options, guard
+        self._headers = {"User-Agent": options.user_agent, "Accept": ACCEPT}
+        self._meta: dict[str, Any] = {
+            "verbatim_url": True,
+            "download_timeout": setup.timeout,
+            "download_slot": "",
+        }
+        if setup.proxy:
+            self._use_proxy(setup.proxy)
+        self._crawler = Crawler(EntitySpider, scrapy_settings(setup.max_page_size))
+        self._crawler.signals.connect(_on_headers, signals.headers_received)
+        # Cancelling Scrapy's task does not stop it, and a stop right after the start is lost.
+        # So the spider waits for an event, and the engine closes by itself once that is set.
+        self._started, self._closing = asyncio.Event(), asyncio.Event()
+        self._crawling = asyncio.create_task(
+            self._crawler.crawl_async(self._started, self._closing)
+        )
+
+    def _use_proxy(self, proxy: str) -> None:
+        parts = urlsplit(proxy)
+        self._meta["proxy"] = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        if parts.username is not None:
+            credentials = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
+            self._headers["Proxy-Authorization"] = "Basic " + b64encode(credentials).decode()
+
+    async def fetch(self, task: Task, extra_headers: dict[str, str] | None = None) -> Answer:
+        self._guard.check_url(task.url, self._options.typed_origins)
+        headers = self._headers | (extra_headers or {})
+        if task.etag:
+            headers["If-None-Match"] = task.etag
+        if task.last_modified:
+            headers["If-Modified-Since"] = task.last_modified
+        if task.cookie:
+            headers["Cookie"] = task.cookie
+        request = Request(task.url, headers=headers, meta=self._meta)
+        request.meta["want"] = task.want
+        if not self._started.is_set():
+            await self._started.wait()
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except Exception as error:
+            began = "answered_at" in request.meta
+            raise explain(error, task.url, self._setup, self._guard, began) from None
+        return _answer(response, request.meta["answered_at"])
+
+    async def close(self) -> None:
+        self._closing.set()
+        await self._crawling
+
+
+def _on_headers(headers: Headers, body_length: int | str, request: Request) -> None:
+    """Leave a body unread if nothing will be made of it: a video, say."""
+    request.meta["answered_at"] = time.monotonic()
+    want = request.meta["want"]
+    if want is Want.PAGE:
+        content_type = headers.get(b"Content-Type")
+        unwanted = bool(content_type) and not _names_html(content_type)
+    else:
+        unwanted = want is Want.HEADERS
+    if unwanted and not (isinstance(body_length, int) and body_length <= SMALL_BODY):
+        headers.pop(b"Content-Encoding", None)
+        raise StopDownload(fail=False)
+
+
+def _names_html(content_type: bytes | None) -> bool:
+    return content_type is not None and content_type.lstrip().lower().startswith(HTML_TYPES)
+
+
+def _answer(response: Response, answered_at: float) -> Answer:
+    content_type = response.headers.get(b"Content-Type")
+    is_html = _names_html(content_type) if content_type else isinstance(response, HtmlResponse)
+    if is_html and not isinstance(response, TextResponse):
+        response = response.replace(cls=HtmlResponse)
+    headers = [
+        (name.decode("latin-1"), value.decode(errors="replace"))
+        for name, values in dict.items(response.headers)
+        for value in values
+    ]
+    encoding = response.encoding if isinstance(response, TextResponse) else None
+    return Answer(response.status, headers, response.body, encoding, is_html, answered_at)

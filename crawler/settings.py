@@ -1,0 +1,69 @@
+"""Scrapy, cut down to downloading. Several of its defaults are unsafe for a corpus server."""
+
+from functools import cache
+from typing import Any
+
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.settings import Settings
+from twisted.internet._sslverify import ClientTLSOptions
+from twisted.internet.ssl import CertificateOptions, platformTrust
+from twisted.web.iweb import IPolicyForHTTPS
+from zope.interface import implementer
+
+IDLE_CONNECTION_SECONDS = 30
+
+
+@implementer(IPolicyForHTTPS)
+class SharedTrust:
+    """Verifies certificates and host names with one TLS context for all connections.
+
+    Scrapy's own policy reads the system's certificate store anew for each connection.
+    """
+
+    def creatorForNetloc(self, hostname: bytes, port: int) -> Any:
+        return ClientTLSOptions(_trust()._makeTLSConnection, hostname.decode("ascii"))
+
+
+@cache
+def _trust() -> CertificateOptions:
+    return CertificateOptions(trustRoot=platformTrust(), fixBrokenPeers=True)
+
+
+class VerifyingHandler(HTTP11DownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._contextFactory = SharedTrust()
+        self._pool.cachedConnectionTimeout = IDLE_CONNECTION_SECONDS
+
+
+@cache
+def scrapy_settings(max_page_size: int) -> Settings:
+    return Settings(
+        {
+            # No telnet console and no remote control, each of which opens a port that runs code.
+            "EXTENSIONS_BASE": {},
+            "TELNETCONSOLE_ENABLED": False,
+            "REMOTE_CONTROL_ENABLED": False,
+            # No file:, data:, ftp: or s3:.
+            "DOWNLOAD_HANDLERS_BASE": {"http": VerifyingHandler, "https": VerifyingHandler},
+            "DOWNLOAD_VERIFY_CERTIFICATES": True,
+            # This bounds the decompressed size too.
+            "DOWNLOAD_MAXSIZE": max_page_size,
+            "DOWNLOAD_WARNSIZE": 0,
+            # robots.txt, redirects, retries and pacing are the server's, which sees all crawlers.
+            # Without their middlewares there is also no cookie jar, which would download a
+            # suffix list, and no proxy taken from the environment.
+            "DOWNLOADER_MIDDLEWARES_BASE": {
+                "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590
+            },
+            "SPIDER_MIDDLEWARES_BASE": {},
+            "CONCURRENT_REQUESTS": 0,
+            "CONCURRENT_REQUESTS_PER_DOMAIN": 1000,
+            "DOWNLOAD_DELAY": 0,
+            "STATS_CLASS": "scrapy.statscollectors.DummyStatsCollector",
+            "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
+            "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",
+            "LOG_INSTALL_ROOT_HANDLER": False,
+        }
+    )
