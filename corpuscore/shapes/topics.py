@@ -155,7 +155,7 @@ class TopicDifference(Struct):
 
 
 class TopicPreference(Struct):
-    """A third party on `sites` of a topic's `topic_sites` sections, where chance gives `expected`."""
+    """A third party on `sites` of a topic's `topic_sites` sections; chance gives `expected`."""
 
     method: Method
     third_party: str

@@ -29,7 +29,7 @@ _SCAN = (
         {
             "href": "::attr(href)",
             "text": ("::text", "join", " "),
-            "hidden": ("style::text, script::text", "all"),
+            "hidden": ("style::text", "all"),
             "label": "::attr(aria-label)",
         },
     )

@@ -1,4 +1,4 @@
-"""The one section that stands for a topic on a site."""
+"""Which of its sections stands best for a topic on a site."""
 
 from collections.abc import Sequence
 
@@ -11,19 +11,22 @@ from corpuscore.topics.words import address_of
 _SOURCES = ("correction", "dictionary", "anchor text", "embedding", "none")
 
 
-def best_sections(
+def ranked_sections(
     anchors: Sequence[Anchor], verdicts: Sequence[Verdict], dictionary: Dictionary
-) -> dict[str, int]:
-    """For each topic but Other, the position of its best section in `anchors`.
+) -> dict[str, list[Anchor]]:
+    """The sections of each topic but Other, the best first.
 
     The best is the most general: /sport before /sport/tennis, /tennis and /sport-awards.
     """
-    ranked = sorted(
-        (_rank(anchor, verdict, dictionary), position)
-        for position, (anchor, verdict) in enumerate(zip(anchors, verdicts, strict=True))
+    sections = [
+        (anchor, verdict)
+        for anchor, verdict in zip(anchors, verdicts, strict=True)
         if verdict.kind == "section" and verdict.topic != OTHER
-    )
-    return {verdicts[position].topic: position for _, position in reversed(ranked)}
+    ]
+    ranked: dict[str, list[Anchor]] = {}
+    for anchor, verdict in sorted(sections, key=lambda pair: _rank(pair[0], pair[1], dictionary)):
+        ranked.setdefault(verdict.topic, []).append(anchor)
+    return ranked
 
 
 def _rank(anchor: Anchor, verdict: Verdict, dictionary: Dictionary) -> tuple[float, ...]:

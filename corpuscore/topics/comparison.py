@@ -26,6 +26,8 @@ from corpuscore.topics.statistics import (
 HOME = "Home"
 TOTALS = ("cookies", "first_party_cookies", "third_party_cookies", "third_parties")
 MIN_SITES = 2
+# Five sites that all differ the same way give p = 0.0625.
+FEWEST_SITES_FOR_A_FINDING = 6
 
 Site = dict[str, PageTracking]
 """A site's pages by topic, its home page under `HOME`."""
@@ -60,6 +62,7 @@ def differences(sites: Sequence[Site]) -> list[TopicDifference]:
             ]
             at_home, on_topic = zip(*pairs, strict=True)
             gaps = [section - home for home, section in pairs]
+            low, high = mean_interval(gaps)
             row = TopicDifference(
                 method,
                 topic,
@@ -68,14 +71,15 @@ def differences(sites: Sequence[Site]) -> list[TopicDifference]:
                 fmean(at_home),
                 fmean(on_topic),
                 fmean(gaps),
-                *mean_interval(gaps),
+                low,
+                high,
                 p=signed_rank_p(gaps),
                 p_adjusted=1.0,
                 significant=False,
             )
             table.append(row)
             # Too few sites that differ at all can give no finding, true or false (Tarone).
-            if 2 * 0.5 ** sum(map(bool, gaps)) < ALPHA:
+            if sum(map(bool, gaps)) >= FEWEST_SITES_FOR_A_FINDING:
                 tested.append(row)
         for row, adjusted in zip(tested, holm([row.p for row in tested]), strict=True):
             row.p_adjusted, row.significant = adjusted, adjusted < ALPHA

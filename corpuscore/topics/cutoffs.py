@@ -19,8 +19,10 @@ _SCALES: dict[Measure, tuple[int, float]] = {
 }
 
 
-def histograms(links: Sequence[Measures], chosen: Mapping[str, int]) -> list[Histogram]:
-    """The cut-off in force is the one `chosen` by the user, or else found, or else DiBETS's."""
+def histograms(
+    links: Sequence[Measures], adopted: Mapping[str, int], chosen: Mapping[str, int]
+) -> list[Histogram]:
+    """In force is what the user has `chosen`, or else what a study `adopted`, or else DiBETS's."""
     result = []
     for measure, (last_bin, smoothing) in _SCALES.items():
         values = np.array([getattr(link, measure) for link in links], dtype=np.int64)
@@ -29,15 +31,11 @@ def histograms(links: Sequence[Measures], chosen: Mapping[str, int]) -> list[His
         found = valley(counts, smoothing, default)
         if measure in chosen:
             result.append(Histogram(measure, counts, found, chosen[measure], "user"))
-        elif found is None:
-            result.append(Histogram(measure, counts, None, default, "default"))
+        elif measure in adopted:
+            result.append(Histogram(measure, counts, found, adopted[measure], "found"))
         else:
-            result.append(Histogram(measure, counts, found, found, "found"))
+            result.append(Histogram(measure, counts, found, default, "default"))
     return result
-
-
-def cutoffs_of(histograms: Sequence[Histogram]) -> Cutoffs:
-    return Cutoffs(**{histogram.measure: histogram.cutoff for histogram in histograms})
 
 
 def valley(counts: Sequence[int], smoothing: float, default: int) -> int | None:

@@ -22,11 +22,14 @@ _DATE = re.compile(
     r"(?:[/-][0-3]?\d)?(?![^/_-])|[01]\d[0-3]\d(?!\d))"
 ).search
 _ARCHIVE = re.compile(r"(19|20)\d\d(/\d\d?){0,2}|page/\d+").fullmatch
+_NUMBER_AT_END = re.compile(r"[/_-](?!(19|20)\d\d$)\d+$").search
 _YEAR = re.compile(r"(19|20)\d\d").fullmatch
 _LONG_ID = re.compile(r"\d{7}").search
 _ID = re.compile(r"\d{5}|\b(?=[a-z]*\d+[a-z]+\d)[a-z\d]{8,}\b").search
-_SHORT_ID = re.compile(r"(^|[_-])\d{3,4}$").search
-_ID_PARAMETER = re.compile(r"(^|&)(p|v|(article|story|news|post|item|n|a)?_?id)=\w", re.I).search
+_ID_PARAMETER = re.compile(
+    r"(^|&)(p|v|(article|story|news|post|item|content|wr|n|a)?_?(id|idx|idxno|no|num|seq))=\w",
+    re.IGNORECASE,
+).search
 _LIST_PARAMETER = re.compile(r"(^|&)(cat|sec|tag|topic|rubri)\w*=", re.IGNORECASE).search
 _SEARCH_PARAMETER = re.compile(r"(^|&)(s|q|query|search)=").search
 _FRONT_PAGE = re.compile(
@@ -104,18 +107,19 @@ def _address_score(address: Address, readings: list[Reading]) -> float:
         elif _ID(path):
             all_known = len(folders) > 2 and not any(reading.unknown for reading in readings)
             score += 1.0 if all_known else 2.0
-        elif _SHORT_ID(last) and not _YEAR(last[-4:]):
-            score += 1.0
-    if not known.articles.isdisjoint(folders) and len(slug.words) + bool(slug.unknown) > 2:
-        score += 2.0 if slug.unknown else 3.0
-    if not known.programmes.isdisjoint(folders) and len(slug.words) <= 5:
+    if not known.articles.isdisjoint(folders):
+        if len(slug.words) + bool(slug.unknown) > 2:
+            score += 2.0 if slug.unknown else 3.0
+        elif _NUMBER_AT_END(path) and not _DATE(path) and "/page/" not in path:
+            score += 2.0
+    if not known.programmes.isdisjoint(folders) and len(slug.words) <= 5 and score <= 0:
         score -= 2.5
     return score + _slug_score(slug, alone=not folders)
 
 
 def _slug_score(slug: Reading, alone: bool) -> float:
     """A section is named in a few words that the dictionary tends to know; a headline is not."""
-    unknown, words = len(slug.unknown), len(slug.words)
+    unknown, words = len(slug.unknown), sum(not word.isdigit() for word in slug.words)
     if not unknown:
         return -1.0 if slug.entries and words <= 5 else 0.0
     if words > 5:
@@ -124,7 +128,7 @@ def _slug_score(slug: Reading, alone: bool) -> float:
     if words > 2 and not structure().headline.isdisjoint(slug.words):
         score += 1.25
     if alone and unknown > 1 and all(entry.topic == OTHER for entry in slug.entries):
-        score += 1.5 if words > 2 else 1.0  # blogs put their posts at the root
+        score += 1.5  # blogs put their posts at the root
     return score
 
 

@@ -56,15 +56,13 @@ def _step_down(above: Entry | None, entries: Sequence[Entry]) -> Entry:
     best = entries[0] if len(entries) == 1 else max(entries, key=_weight)
     if above is None or above.topic == OTHER or _weight(best) > max(_weight(above), 4):
         return best
-    if best.topic == OTHER and best.role != "own":
-        return above
-    if _weight(above) > 4:
+    if best.topic == OTHER or _weight(above) > 4:
         return above
     if not _is_subject(above):
         # Under /world, every place is abroad.
         abroad = above.topic == INTERNATIONAL and not _is_subject(best)
         return above if abroad else best
-    if best.role == "own":
+    if best.role == "own" and _is_subject(best):
         return best
     if same := [entry for entry in entries if entry.topic == above.topic]:
         return max([above, *same], key=_weight)
@@ -72,7 +70,7 @@ def _step_down(above: Entry | None, entries: Sequence[Entry]) -> Entry:
 
 
 def _weight(entry: Entry) -> int:
-    if entry.role in ("name", "own"):
+    if entry.role in ("name", "own") and _is_subject(entry):
         if entry.topic in _OVERRULING:
             return 7 - _OVERRULING.index(entry.topic)
         return 4 if entry.role == "own" else 3

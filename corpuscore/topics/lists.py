@@ -1,0 +1,102 @@
+"""Users' own dictionaries and lists of owners, from the rows of a table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from corpuscore.errors import InvalidInput, LimitExceeded, quoted
+from corpuscore.lru import host_of, parse_lru
+from corpuscore.topics.built_in import structure
+from corpuscore.topics.owners import UNKNOWN, Owner
+from corpuscore.topics.words import keyword_of, words_of
+
+MAX_OWNERS = 500_000
+# For each column, the names that it may go by, in the spelling of `keyword_of`.
+DICTIONARY_COLUMNS = {
+    "keyword": ("keyword", "keywords", "extracted-keywords", "word", "words", "term"),
+    "topic": ("topic", "manual-topic-label", "topic-label", "label", "category"),
+    "url": ("internal-urls",),
+}
+OWNER_COLUMNS = {
+    "domain": ("domain", "domains", "host", "hostname", "third-party"),
+    "owner": ("owner", "company", "organisation", "organization", "entity", "name"),
+    "category": ("category", "type", "purpose"),
+}
+
+Rows = Sequence[Sequence[str]]
+
+
+class Vote(NamedTuple):
+    """A row with several keywords says less about each of them."""
+
+    keyword: str
+    topic: str
+    weight: float = 1.0
+
+
+def dictionary_votes(rows: Rows) -> list[Vote]:
+    """From a table of keyword and topic, or one in DiBETS's form."""
+    votes = []
+    for number, row in _records(rows, DICTIONARY_COLUMNS, required=("keyword", "topic")):
+        keywords = [each for each in map(keyword_of, re.split(r"[,;|\n]", row["keyword"])) if each]
+        if "url" in row:
+            keywords = _dibets_keywords(keywords, row["url"]) if row["topic"] else []
+        elif keywords and not row["topic"]:
+            raise InvalidInput(f"Row {number} gives {quoted(row['keyword'])} no topic.")
+        votes += [Vote(keyword, row["topic"], 1 / len(keywords)) for keyword in keywords]
+    if not votes:
+        raise InvalidInput("The table has no row with both a keyword and a topic.")
+    return votes
+
+
+def owners_in(rows: Rows) -> dict[str, Owner]:
+    """From a table of domain, owner and category, one of the last two being enough."""
+    owners: dict[str, Owner] = {}
+    for number, row in _records(rows, OWNER_COLUMNS, required=("domain",)):
+        if row.keys() == {"domain"}:
+            raise InvalidInput("The table needs a column `owner` or `category` beside `domain`.")
+        owner = Owner(row.get("owner") or None, row.get("category", "").casefold() or UNKNOWN)
+        for written in filter(None, re.split(r"[\s,;|]+", row["domain"])):
+            try:
+                host = host_of(parse_lru(written.lstrip("*.")))
+            except InvalidInput:
+                raise InvalidInput(f"Row {number}: {quoted(written)} is not a domain.") from None
+            if owners.setdefault(host, owner) != owner:
+                raise InvalidInput(f"Row {number} gives {host} a second owner or category.")
+    if len(owners) > MAX_OWNERS:
+        raise LimitExceeded(f"A list of owners may have {MAX_OWNERS:,} domains at most.")
+    return owners
+
+
+def _dibets_keywords(written: list[str], url: str) -> list[str]:
+    """Its keywords were copied out of a URL, which tells a phrase from a run of folders."""
+    folders = [f"-{'-'.join(words_of(folder))}-" for folder in url.split("/")]
+    keywords = []
+    for keyword in written:
+        is_phrase = not url or any(f"-{keyword}-" in folder for folder in folders)
+        keywords += [keyword] if is_phrase else re.split("[-/]", keyword)
+    return [each for each in keywords if each not in structure().filler and not each.isdigit()]
+
+
+def _records(
+    rows: Rows, columns: dict[str, tuple[str, ...]], required: tuple[str, ...]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """The numbered rows under the first one that names the required columns."""
+    places: dict[str, int] | None = None
+    for number, row in enumerate(rows, 1):
+        if places is not None:
+            cells = [*row, *[""] * (max(places.values()) + 1 - len(row))]
+            yield number, {column: cells[place].strip() for column, place in places.items()}
+            continue
+        header = [keyword_of(cell) for cell in row]
+        named = {
+            column: header.index(name)
+            for column, names in columns.items()
+            for name in reversed(names)
+            if name in header
+        }
+        if named.keys() >= set(required):
+            places = named
+    if places is None:
+        wanted = " and ".join(f"`{name}`" for name in required)
+        raise InvalidInput(f"The table needs a header row that names {wanted}.")

@@ -1,0 +1,71 @@
+"""Reading stored pages under a deadline, once for each body that a page has had."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+from sqlalchemy import Text, cast, select
+
+from corpuscore.compression import decompress
+from corpuscore.deadline import DeadlinePool, outcome
+from corpuscore.errors import LimitExceeded
+from corpuscore.memory import Memory
+from corpuscore.memory.schema.topics import page_scans
+from corpuscore.memory.transaction import among
+from corpuscore.topics.stored_pages import StoredPage
+
+T = TypeVar("T")
+Scan = Callable[[str, str], list[T]]
+
+SECONDS_PER_PAGE = 20
+BATCH = 64
+UNREADABLE = "Its HTML took too long to read."
+
+
+def scanned(
+    memory: Memory, pool: DeadlinePool, scan: Scan[T], shape: type[T], pages: Sequence[StoredPage]
+) -> dict[int, list[T] | None]:
+    """What `scan` finds in the HTML of each page, by page id; None where it did not finish."""
+    by_id = {page.fetch.page_id: page for page in pages}
+    columns = page_scans.c
+    query = select(columns.page_id, columns.body_id, cast(columns.found, Text)).where(
+        columns.scan == scan.__name__, columns.page_id.in_(among(by_id))
+    )
+    with memory.reading() as reader:
+        rows = reader.rows(query)
+    found = {id_: text for id_, body_id, text in rows if body_id == by_id[id_].fetch.body_id}
+    missing = [page for id_, page in by_id.items() if id_ not in found]
+    for start in range(0, len(missing), BATCH):
+        found |= _scan_and_keep(memory, pool, scan, missing[start : start + BATCH])
+    decoder = msgspec.json.Decoder(list[shape] | None)  # type: ignore[valid-type]
+    return {page_id: decoder.decode(text) for page_id, text in found.items()}
+
+
+def _scan_and_keep(
+    memory: Memory, pool: DeadlinePool, scan: Scan[Any], pages: Sequence[StoredPage]
+) -> dict[int, bytes]:
+    futures = [
+        pool.submit(
+            SECONDS_PER_PAGE,
+            _scan_body,
+            scan,
+            memory.bodies.compressed(page.fetch.body_id or 0),
+            page.fetch.encoding or "utf-8",
+            page.url,
+        )
+        for page in pages
+    ]
+    rows = []
+    for page, future in zip(pages, futures, strict=True):
+        try:
+            text = outcome(future)
+        except LimitExceeded:
+            text = b"null"
+        rows.append((page.fetch.page_id, scan.__name__, page.fetch.body_id, text))
+    with memory.writing(urgent=False) as writer:
+        writer.write_rows("INSERT OR REPLACE INTO page_scans VALUES {}", rows)
+    return {page_id: text for page_id, _, _, text in rows}
+
+
+def _scan_body(scan: Scan[Any], body: bytes, encoding: str, url: str) -> bytes:
+    return msgspec.json.encode(scan(decompress(body).decode(encoding, errors="replace"), url))

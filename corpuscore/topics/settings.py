@@ -1,0 +1,159 @@
+"""What a corpus's users have taught it: keywords, corrections and cut-offs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import func, select
+
+from corpuscore.errors import InvalidInput, LimitExceeded, quoted
+from corpuscore.lru import lru_to_url
+from corpuscore.memory import Reader, Writer
+from corpuscore.memory.schema.topics import topic_corrections, topic_keywords, topic_settings
+from corpuscore.memory.transaction import among, json_text
+from corpuscore.shapes.topics import Correction, Cutoffs, Kind, LoadedKeywords, TopicKeyword
+from corpuscore.topics.built_in import built_in_keywords
+from corpuscore.topics.classifier import Classifier, Corrected, page_key
+from corpuscore.topics.comparison import HOME
+from corpuscore.topics.dictionary import Dictionary
+from corpuscore.topics.kinds import Anchor
+from corpuscore.topics.lists import Vote
+from corpuscore.topics.words import keyword_of
+
+MAX_KEYWORDS = 200_000
+MAX_TOPICS = 500
+MAX_NAME = 200
+
+
+def setting(reader: Reader, name: str, default: Any) -> Any:
+    value = reader.value(select(topic_settings.c.value).where(topic_settings.c.name == name))
+    return default if value is None else value
+
+
+def change(writer: Writer, **values: object) -> None:
+    """Store these settings, and count a new revision, by which classifiers know they are stale."""
+    values["revision"] = setting(writer, "revision", 0) + 1
+    rows = [(name, json_text(value)) for name, value in values.items()]
+    writer.write_rows("INSERT OR REPLACE INTO topic_settings VALUES {}", rows)
+
+
+def load_classifier(reader: Reader) -> Classifier:
+    own = {entry.keyword: entry.topic for entry in own_keywords(reader)}
+    cutoffs = setting(reader, "found_cutoffs", {}) | setting(reader, "chosen_cutoffs", {})
+    corrected = select(*(topic_corrections.c[name] for name in ("page_key", "kind", "topic")))
+    return Classifier(
+        Dictionary(own, setting(reader, "built_in", True)),
+        replace(Cutoffs(), **cutoffs),
+        {key: Corrected(kind, topic) for key, kind, topic in reader.rows(corrected)},
+    )
+
+
+def own_keywords(reader: Reader) -> list[TopicKeyword]:
+    query = select(topic_keywords).order_by(topic_keywords.c.topic, topic_keywords.c.keyword)
+    return reader.objects(query, TopicKeyword).decode()
+
+
+def load_keywords(writer: Writer, votes: Iterable[Vote], built_in: bool) -> LoadedKeywords:
+    """Replace the keywords loaded before. Those learned from corrections stay, and win."""
+    tallies: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    names = _TopicNames(writer)
+    for keyword, topic, weight in votes:
+        tallies[_checked(keyword)][names.of(topic)] += weight
+    rows, ambiguous = [], []
+    for keyword, tally in tallies.items():
+        first, *others = sorted(tally, key=tally.__getitem__, reverse=True)
+        if others and math.isclose(tally[first], tally[others[0]]):
+            ambiguous.append(keyword)
+        else:
+            rows.append((keyword, first, "loaded"))
+    writer.execute(topic_keywords.delete().where(topic_keywords.c.source == "loaded"))
+    writer.write_rows("INSERT OR IGNORE INTO topic_keywords VALUES {}", rows)
+    _check_size(writer)
+    change(writer, built_in=built_in)
+    return LoadedKeywords(len(rows), sorted(ambiguous))
+
+
+def set_keywords(writer: Writer, topics: Mapping[str, str | None]) -> None:
+    """Give keywords a topic, or with None, take the user's own entry away."""
+    names = _TopicNames(writer)
+    stored = {}
+    for written, topic in topics.items():
+        if not (keyword := _checked(keyword_of(written))):
+            raise InvalidInput(f"The keyword {quoted(written)} has no letter or digit.")
+        stored[keyword] = None if topic is None else names.of(topic)
+    writer.execute(topic_keywords.delete().where(topic_keywords.c.keyword.in_(among(stored))))
+    rows = [(keyword, topic, "correction") for keyword, topic in stored.items() if topic]
+    writer.write_rows("INSERT INTO topic_keywords VALUES {}", rows)
+    _check_size(writer)
+    change(writer)
+
+
+def correct(
+    writer: Writer, lru: str, topic: str | None, kind: Kind | None, learn: bool
+) -> Correction:
+    """Replace a page's correction. With neither topic nor kind, take back all that it taught."""
+    key, columns = page_key(lru), topic_corrections.c
+    taught = writer.value(select(columns.keyword).where(columns.page_key == key))
+    writer.execute(topic_corrections.delete().where(columns.page_key == key))
+    if taught:
+        others = writer.value(select(columns.topic).where(columns.keyword == taught))
+        set_keywords(writer, {taught: others})
+    correction = Correction(lru_to_url(lru), kind, None, None)
+    if topic is not None:
+        correction.topic = _TopicNames(writer).of(topic)
+        classifier = load_classifier(writer)
+        (verdict,) = classifier.classify([Anchor(lru)])
+        is_news = verdict.topic != correction.topic or verdict.source != "dictionary"
+        if learn and is_news and (kind or verdict.kind) == "section":
+            correction.keyword = classifier.keyword_to_learn(lru)
+    if correction.keyword:
+        set_keywords(writer, {correction.keyword: correction.topic})
+    if topic is not None or kind:
+        row = (key, correction.url, kind, correction.topic, correction.keyword)
+        writer.write_rows("INSERT INTO topic_corrections VALUES {}", [row])
+    change(writer)
+    return correction
+
+
+def corrections(reader: Reader) -> list[Correction]:
+    columns = (topic_corrections.c[name] for name in Correction.__struct_fields__)
+    return reader.objects(select(*columns), Correction).decode()
+
+
+class _TopicNames:
+    """`sports` is the known topic `Sports`, not a second one."""
+
+    def __init__(self, reader: Reader) -> None:
+        known = [
+            *reader.column(select(topic_keywords.c.topic).distinct()),
+            *{entry.topic for entry in built_in_keywords().values()},
+        ]
+        self._names: dict[str, str] = {name.casefold(): name for name in known}
+
+    def of(self, written: str) -> str:
+        name = _checked(" ".join(written.split()))
+        if not name:
+            raise InvalidInput("A topic needs a name.")
+        if name.casefold() == HOME.casefold():
+            raise InvalidInput(
+                f"{HOME} stands for home pages in the tables, and cannot be a topic."
+            )
+        return self._names.setdefault(name.casefold(), name)
+
+
+def _checked(name: str) -> str:
+    if len(name) > MAX_NAME:
+        raise LimitExceeded(f"{quoted(name)} is longer than {MAX_NAME} characters.")
+    return name
+
+
+def _check_size(reader: Reader) -> None:
+    keywords = reader.value(select(func.count(topic_keywords.c.keyword)))
+    topics = reader.value(select(func.count(topic_keywords.c.topic.distinct())))
+    if keywords > MAX_KEYWORDS or topics > MAX_TOPICS:
+        raise LimitExceeded(
+            f"A dictionary may have {MAX_KEYWORDS:,} keywords and {MAX_TOPICS} topics at most,"
+            f" and this one would have {keywords:,} and {topics:,}."
+        )
