@@ -24,7 +24,7 @@ class DeadlinePool:
             workers,
             initializer=_prepare_worker,
             initargs=[niceness],
-            context=multiprocessing.get_context("spawn"),  # type: ignore[arg-type]
+            context=multiprocessing.get_context("spawn"),
         )
 
     def submit(self, seconds: float, function: Callable[..., T], *args: Any) -> "Future[T]":
@@ -51,6 +51,7 @@ def outcome(future: "Future[T]") -> T:
 
 def _prepare_worker(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the pool is the parallelism
     if niceness and hasattr(os, "nice"):
         os.nice(niceness)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

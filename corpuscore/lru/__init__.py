@@ -1,0 +1,62 @@
+"""URLs, LRUs, their spellings and creation rules. Pure functions, no I/O."""
+
+from corpuscore.lru.addresses import is_written_as_lru, parse_lru, parse_prefix
+from corpuscore.lru.citations import cited_lru
+from corpuscore.lru.domains import (
+    domain_prefix,
+    is_public_suffix,
+    registered_domain,
+    suffix_list_version,
+)
+from corpuscore.lru.platforms import shipped_rules, twin_key
+from corpuscore.lru.rules import Proposal, RegexRule, Rule, RuleSet, compile_regex
+from corpuscore.lru.spelling import spellings, unspelled
+from corpuscore.lru.stems import (
+    ancestors,
+    as_prefix,
+    count_stems,
+    default_name,
+    first_stems,
+    head_of,
+    host_of,
+    port_of,
+    range_end,
+    readable_stem,
+    stems_of,
+)
+from corpuscore.lru.urls import is_ip_address, lru_to_url, resolve_url, url_to_lru
+
+__all__ = [
+    "Proposal",
+    "RegexRule",
+    "Rule",
+    "RuleSet",
+    "ancestors",
+    "as_prefix",
+    "cited_lru",
+    "compile_regex",
+    "count_stems",
+    "default_name",
+    "domain_prefix",
+    "first_stems",
+    "head_of",
+    "host_of",
+    "is_ip_address",
+    "is_public_suffix",
+    "is_written_as_lru",
+    "lru_to_url",
+    "parse_lru",
+    "parse_prefix",
+    "port_of",
+    "range_end",
+    "readable_stem",
+    "registered_domain",
+    "resolve_url",
+    "shipped_rules",
+    "spellings",
+    "stems_of",
+    "suffix_list_version",
+    "twin_key",
+    "unspelled",
+    "url_to_lru",
+]

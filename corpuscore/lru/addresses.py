@@ -1,0 +1,67 @@
+"""What people give where an LRU is asked for: an LRU, Hyphe's spelling of one, or a URL."""
+
+import re
+
+from corpuscore.errors import InvalidInput, quoted
+from corpuscore.lru.stems import as_prefix
+from corpuscore.lru.urls import MAX_URL_LENGTH, lru_to_url, url_to_lru
+
+_LRU = re.compile(
+    r"(?P<head>s:https?\|(?:t:\d+\|)?(?:h:(?:[^|/\\?#@:]+|\[[\w:.]+\])\|)+)"
+    r"(?P<path>(?:p:[^|]*\|)*)(?P<query>(?:q:[^|]*\|)*)(?:f:[^|]*\|)?",
+    re.IGNORECASE,
+).fullmatch
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE).match
+# Without a scheme, a lone word, a decimal number or an email address is not taken for a host.
+_BARE_HOST = re.compile(
+    r"((localhost|\[[\w:.]+\]|\d+(\.\d+){3}|[^/?#@:]+\.[^\W\d][^/?#@:]*)(:\d+)?"
+    r"|[^\W\d][\w-]*:\d+)([/?#]|$)",
+    re.IGNORECASE,
+).match
+_PATH_DELIMITERS = str.maketrans({"/": "%2F", "\\": "%5C", "?": "%3F", "#": "%23"})
+
+
+def is_written_as_lru(address: str) -> bool:
+    return address.lstrip()[:2].lower() == "s:"
+
+
+def parse_lru(address: str) -> str:
+    """The canonical LRU of an LRU, a URL or a bare `example.org/blog`."""
+    address = address.strip()
+    if is_written_as_lru(address):
+        return _canonical(address)
+    if _SCHEME(address):
+        return url_to_lru(address)
+    bare = address.removeprefix("//")
+    if not _BARE_HOST(bare):
+        raise InvalidInput(
+            f"{quoted(address)} is neither a URL nor an LRU."
+            " Write it like https://example.org/blog."
+        )
+    return url_to_lru("http://" + bare)
+
+
+def parse_prefix(address: str) -> str:
+    return as_prefix(parse_lru(address))
+
+
+def _canonical(written: str) -> str:
+    lru = written if written.endswith("|") else written + "|"
+    if len(lru) > 4 * MAX_URL_LENGTH:
+        raise InvalidInput(f"{quoted(written)} is too long for an LRU.")
+    if "|h:" not in lru.lower():
+        raise InvalidInput(f"The LRU {quoted(written)} has no host stem.")
+    parts = _LRU(lru)
+    if not parts:
+        raise InvalidInput(
+            f"{quoted(written)} is not a valid LRU. Its stems go in this order:"
+            " s:http or s:https, t:port, h:label..., p:folder..., q:query, each closed by |."
+        )
+    origin = lru_to_url(parts["head"].lower()).removesuffix("/")
+    path = "".join("/" + value.translate(_PATH_DELIMITERS) for value in _values(parts["path"]))
+    query = "&".join(_values(parts["query"])).replace("#", "%23")
+    return url_to_lru(f"{origin}{path}?{query}" if query else origin + path)
+
+
+def _values(stems: str) -> list[str]:
+    return [stem[2:] for stem in stems.split("|")[:-1]]

@@ -1,0 +1,39 @@
+"""Registered domains and public suffixes, from the list shipped with `publicsuffixlist`."""
+
+from functools import cache, lru_cache
+from importlib.metadata import version
+
+from publicsuffixlist import PublicSuffixList
+
+from corpuscore.lru.stems import count_stems, first_stems, head_of, host_of
+from corpuscore.lru.urls import is_ip_address
+
+
+def suffix_list_version() -> str:
+    return version("publicsuffixlist")
+
+
+@lru_cache(maxsize=1 << 16)
+def registered_domain(host: str) -> str | None:
+    """None for a public suffix. An IP address is its own domain."""
+    if is_ip_address(host):
+        return host
+    return _suffix_list().privatesuffix(host)
+
+
+def domain_prefix(lru: str) -> str:
+    """The stems up to the registered domain, or the whole host if that is a public suffix."""
+    head = head_of(lru)
+    host = host_of(head)
+    surplus = host.count(".") - (registered_domain(host) or host).count(".")
+    return first_stems(head, count_stems(head) - surplus) if surplus else head
+
+
+def is_public_suffix(prefix: str) -> bool:
+    """Whether this prefix stops at a suffix, and so lies above other people's sites."""
+    return prefix == head_of(prefix) and registered_domain(host_of(prefix)) is None
+
+
+@cache
+def _suffix_list() -> PublicSuffixList:
+    return PublicSuffixList(accept_unknown=True)

@@ -1,0 +1,156 @@
+"""Creation rules: which prefix a new page's web entity gets."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+import pygtrie
+import re2
+
+from corpuscore.errors import InvalidInput, quoted
+from corpuscore.lru.domains import domain_prefix
+from corpuscore.lru.spelling import spellings
+from corpuscore.lru.stems import as_prefix, count_stems, first_stems, head_of
+
+MAX_REGEX_LENGTH = 2000
+_PRESET = re.compile(r"(domain|subdomain|page)|(subdomain-|path-|prefix\+)([1-9][0-9]?)").fullmatch
+
+
+class RegexRule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A regular expression whose group 1 is the new prefix."""
+
+    regex: str
+
+
+Rule = str | RegexRule
+# Given a page's LRU and the spelling of the rule's prefix that it lies under: a prefix, or "".
+Matcher = Callable[[str, str], str]
+
+
+class Proposal(NamedTuple):
+    prefix: str
+    rule_prefix: str | None  # None where `domain` stood in
+
+
+class _Compiled(NamedTuple):
+    prefix: str
+    match: Matcher
+    reads_path: bool
+
+
+class RuleSet:
+    """An unchanging set of rules, keyed by their prefixes. The default rule's prefix is empty."""
+
+    def __init__(self, rules: Mapping[str, Rule]) -> None:
+        self.rules = dict(rules)
+        self._default = _compile("", self.rules.get("", "domain"))
+        self._by_spelling = pygtrie.StringTrie(separator="|")
+        self._heads_with_deep_rules: set[str] = set()
+        for prefix, rule in self.rules.items():
+            for spelling in spellings(prefix) if prefix else ():
+                self._by_spelling[spelling[:-1]] = _compile(prefix, rule)
+                if spelling != head_of(spelling):
+                    self._heads_with_deep_rules.add(head_of(spelling))
+        self.for_whole_host = lru_cache(maxsize=1 << 16)(self._for_whole_host)
+
+    def written_prefix(self, prefix: str) -> str | None:
+        """How the rule that holds for this spelling of a prefix was written, if there is one."""
+        if not prefix:
+            return ""
+        compiled: _Compiled | None = self._by_spelling.get(prefix[:-1])
+        return compiled.prefix if compiled else None
+
+    def propose(self, lru: str) -> Proposal:
+        """The longest result of the rules above a page, and never less than its domain."""
+        return self._longest(lru, self._above(lru))
+
+    def _for_whole_host(self, head: str) -> Proposal | None:
+        """The proposal for every page of a host, or None if it depends on their paths."""
+        above = self._above(head)
+        if head in self._heads_with_deep_rules or any(rule.reads_path for rule in above):
+            return None
+        return self._longest(head, above)
+
+    def _above(self, lru: str) -> dict[_Compiled, str]:
+        """Each rule above an LRU, with the longest of its spellings that the LRU lies under."""
+        found = {self._default: ""}
+        for spelling, rule in self._by_spelling.prefixes(lru[:-1]):
+            found[rule] = spelling + "|"
+        return found
+
+    @staticmethod
+    def _longest(lru: str, above: dict[_Compiled, str]) -> Proposal:
+        best = Proposal(domain_prefix(lru), None)
+        for rule, spelling in above.items():
+            prefix = rule.match(lru, spelling)
+            if len(prefix) > len(best.prefix):
+                best = Proposal(prefix, rule.prefix)
+        return best
+
+
+@lru_cache(maxsize=1 << 12)
+def _compile(prefix: str, rule: Rule) -> _Compiled:
+    if isinstance(rule, RegexRule):
+        return _Compiled(prefix, _regex_matcher(prefix, rule.regex), True)
+    preset = _PRESET(rule)
+    if not preset:
+        raise InvalidInput(
+            f"{quoted(rule)} is not a rule. Use domain, subdomain, page, subdomain-N, path-N,"
+            ' prefix+N (N from 1 to 99) or {"regex": "..."}.'
+        )
+    kind, count = preset[1] or preset[2], int(preset[3] or 0)
+    matchers: dict[str, Matcher] = {
+        "domain": lambda lru, _: "",  # it always competes, so there is nothing to add
+        "subdomain": lambda lru, _: head_of(lru),
+        "page": lambda lru, _: as_prefix(lru),
+        "subdomain-": lambda lru, _: _extended(domain_prefix(lru), count, lru, "h:"),
+        "path-": lambda lru, _: _extended(head_of(lru), count, lru, "p:"),
+        "prefix+": lambda lru, spelling: _extended(spelling, count, lru, ""),
+    }
+    return _Compiled(prefix, matchers[kind], kind in ("page", "path-", "prefix+"))
+
+
+def _extended(start: str, count: int, lru: str, kind: str) -> str:
+    """`start` plus the next `count` stems of `lru`, if it has that many of this kind."""
+    end = len(start)
+    for _ in range(count):
+        if end == len(lru) or not lru.startswith(kind, end):
+            return ""
+        end = lru.index("|", end) + 1
+    return as_prefix(lru[:end])
+
+
+def _regex_matcher(written: str, regex: str) -> Matcher:
+    pattern = compile_regex(regex)
+    if not pattern.groups:
+        raise InvalidInput("The rule's regular expression needs a group (...) for the new prefix.")
+    written_head = head_of(written)
+
+    def match(lru: str, spelling: str) -> str:
+        found = pattern.match(seen := written + lru[len(spelling) :])
+        if not found or found.start(1) != 0 or not (end := found.end(1)):
+            return ""
+        if "|" not in (seen[end - 1], seen[end : end + 1]):
+            return ""
+        count = count_stems(seen[: end - 1]) + 1
+        if count >= count_stems(written_head):
+            count += count_stems(spelling) - count_stems(written)  # a www more or less
+        return as_prefix(first_stems(lru, count))
+
+    return match
+
+
+def compile_regex(regex: str) -> re.Pattern[str]:
+    """Compile a user's regular expression with RE2, whose time is linear whatever it says."""
+    if len(regex) > MAX_REGEX_LENGTH:
+        raise InvalidInput(f"A regular expression may have {MAX_REGEX_LENGTH} characters at most.")
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        pattern: re.Pattern[str] = re2.compile(regex, options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace")
+        raise InvalidInput(f"{quoted(regex)} is not a regular expression: {cause}.") from None
+    return pattern
