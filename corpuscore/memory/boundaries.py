@@ -1,0 +1,100 @@
+"""Whose page is this: the prefix trie, filled from SQLite as questions reach its branches."""
+
+from collections.abc import Iterable
+
+import pygtrie
+
+from corpuscore.lru import ancestors, head_of
+from corpuscore.memory.transaction import Transaction, json_text
+
+_MAX_PREFIXES_ASKED = 400_000
+
+
+class PrefixTrie:
+    """Loading on demand makes a corpus open at once, and a private copy cheap to plan with."""
+
+    def __init__(self) -> None:
+        self._trie = pygtrie.StringTrie(separator="|")
+        self._asked: set[str] = set()
+        self._loaded_heads: set[str] = set()
+        self._divided_heads: set[str] = set()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._asked) > _MAX_PREFIXES_ASKED
+
+    def load(self, transaction: Transaction, pages_by_head: dict[str, list[str]]) -> None:
+        """Read all that `longest` and `is_divided` need to answer for these pages."""
+        wanted: list[str] = []
+        if heads := [head for head in pages_by_head if head not in self._loaded_heads]:
+            self._divided_heads.update(
+                transaction.sql_json(
+                    "SELECT json_group_array(value) FROM json_each(?) WHERE EXISTS"
+                    " (SELECT 1 FROM prefixes WHERE lru > value || 'p' AND lru < value || 'r')",
+                    json_text(heads),
+                )
+            )
+            self._loaded_heads.update(heads)
+            for head in heads:
+                wanted += ancestors(head, longer_than=head.index("|h:") + 1)
+        for head in self._divided_heads.intersection(pages_by_head):
+            for lru in pages_by_head[head]:
+                wanted += ancestors(lru, longer_than=len(head))
+        self.load_prefixes(transaction, wanted)
+
+    def load_prefixes(self, transaction: Transaction, prefixes: Iterable[str]) -> None:
+        """Read what `owner_of_prefix` needs to answer for exactly these."""
+        if unasked := list(set(prefixes) - self._asked):
+            found = transaction.sql_json(
+                "SELECT json_group_object(lru, entity_id)"
+                " FROM json_each(?) CROSS JOIN prefixes ON lru = value",
+                json_text(unasked),
+            )
+            for prefix, entity_id in found.items():
+                self._trie[prefix[:-1]] = entity_id
+            self._asked.update(unasked)
+
+    def is_divided(self, head: str) -> bool:
+        """Whether some prefix goes into this host's paths. If not, one entity has them all."""
+        return head in self._divided_heads
+
+    def longest(self, lru: str) -> tuple[int, int]:
+        """The length of a page's longest prefix, and its entity; zeros if it has none."""
+        step = self._trie.longest_prefix(lru[:-1])
+        return (len(step.key) + 1, step.value) if step else (0, 0)
+
+    def owner_of_prefix(self, prefix: str) -> int | None:
+        entity_id: int | None = self._trie.get(prefix[:-1])
+        return entity_id
+
+    def assign(self, prefix: str, entity_id: int | None) -> None:
+        self._asked.add(prefix)
+        if entity_id is None:
+            self._trie.pop(prefix[:-1], None)
+            return
+        self._trie[prefix[:-1]] = entity_id
+        if (head := head_of(prefix)) != prefix:
+            self._divided_heads.add(head)
+
+    def owners(self, transaction: Transaction, pages_by_head: dict[str, list[str]]) -> list[int]:
+        """The entity with each page's longest prefix, or 0, in the order of the groups."""
+        self.load(transaction, pages_by_head)
+        found: list[int] = []
+        for head, lrus in pages_by_head.items():
+            if head in self._divided_heads:
+                found += [self.longest(lru)[1] for lru in lrus]
+            else:
+                found += [self.longest(head)[1]] * len(lrus)
+        return found
+
+    def owner_of_each(self, transaction: Transaction, lrus: Iterable[str]) -> dict[str, int]:
+        groups = by_head(lrus)
+        ordered = (lru for group in groups.values() for lru in group)
+        return dict(zip(ordered, self.owners(transaction, groups), strict=True))
+
+
+def by_head(lrus: Iterable[str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for lru in lrus:
+        groups.setdefault(head_of(lru), []).append(lru)
+    return groups

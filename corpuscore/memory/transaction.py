@@ -1,0 +1,107 @@
+"""Queries that cross between Python and SQLite once, not once per row.
+
+The driver gives up the interpreter's lock for every row, and has to queue for it again behind
+any busy thread. So rows travel in bulk, as one JSON text or one statement of many values.
+"""
+
+import time
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from itertools import chain
+from typing import Any, TypeVar
+
+import msgspec
+import sqlalchemy as sa
+
+from corpuscore.shapes.encoded import Json
+
+T = TypeVar("T")
+Query = sa.Select[*tuple[Any, ...]] | sa.CompoundSelect[*tuple[Any, ...]]
+# Few sizes, so that the driver's cache of prepared statements holds them all.
+_ROWS_PER_STATEMENT = (512, 64, 8, 1)
+
+
+class Transaction:
+    def __init__(self, connection: sa.Connection) -> None:
+        self.connection = connection
+
+    def execute(
+        self, statement: sa.Executable, parameters: Any = None
+    ) -> sa.CursorResult[*tuple[Any, ...]]:
+        return self.connection.execute(statement, parameters)
+
+    def value(self, query: sa.Executable) -> Any:
+        """The first column of the first row, or None."""
+        return self.connection.execute(query).scalar()
+
+    def sql(self, text: str, *parameters: object) -> sa.CursorResult[*tuple[Any, ...]]:
+        return self.connection.exec_driver_sql(text, parameters)
+
+    def sql_json(self, text: str, *parameters: object) -> Any:
+        """Run SQL that yields one JSON value, and decode it."""
+        return msgspec.json.decode(self.sql(text, *parameters).scalar_one())
+
+    def column(self, query: Query) -> list[Any]:
+        """The values of a query of one column. No blobs."""
+        (only,) = query.subquery().c
+        return msgspec.json.decode(self._gather(_as_json(only)), type=list)
+
+    def rows(self, query: Query) -> list[Any]:
+        """Each row as a list. No blobs."""
+        return msgspec.json.decode(self.arrays(query), type=list)
+
+    def arrays(self, query: Query) -> bytes:
+        """The rows as a JSON array of arrays."""
+        return self._gather(sa.func.json_array(*map(_as_json, query.subquery().c)))
+
+    def objects(self, query: Query, shape: type[T]) -> Json[list[T]]:
+        """The rows as JSON objects, whose keys are the names of the columns."""
+        pairs = ((sa.literal(column.key), _as_json(column)) for column in query.subquery().c)
+        text = self._gather(sa.func.json_object(*chain.from_iterable(pairs)))
+        return Json(text, list[shape])  # type: ignore[valid-type]
+
+    def write_rows(self, template: str, rows: Sequence[Sequence[object]]) -> None:
+        """Run a statement whose `VALUES {}` stands for all these rows."""
+        if not rows:
+            return
+        placeholders = f"({','.join('?' * len(rows[0]))})"
+        done = 0
+        for size in _ROWS_PER_STATEMENT:
+            while len(rows) - done >= size:
+                values = tuple(chain.from_iterable(rows[done : done + size]))
+                text = template.format(",".join([placeholders] * size))
+                self.connection.exec_driver_sql(text, values)
+                done += size
+
+    def _gather(self, element: sa.ColumnElement[Any]) -> bytes:
+        gathered = sa.cast(sa.func.json_group_array(element), sa.LargeBinary)
+        text: bytes = self.value(sa.select(gathered))
+        return text
+
+
+def _as_json(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    if isinstance(column.type, sa.JSON):
+        return sa.func.json(column)
+    if isinstance(column.type, sa.Boolean):
+        return sa.func.json(sa.case((column, "true"), else_="false"))
+    return column
+
+
+def json_text(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def among(values: Iterable[object]) -> sa.Select[Any]:
+    """For `column.in_(among(values))`, with any number of values."""
+    return sa.select(sa.func.json_each(json_text(list(values))).table_valued("value").c.value)
+
+
+def iso(seconds: sa.ColumnElement[Any]) -> sa.ColumnElement[str]:
+    """Times are stored as Unix seconds, and shown as ISO 8601 in UTC."""
+    return sa.func.strftime("%Y-%m-%dT%H:%M:%fZ", seconds, "unixepoch")
+
+
+def iso_time(seconds: float | None = None) -> str:
+    """The same outside SQL; the present time by default."""
+    moment = datetime.fromtimestamp(time.time() if seconds is None else seconds, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,180 @@
+"""Web entities, their pages and their rules."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from corpuscore.errors import InvalidInput, quoted
+from corpuscore.lru import Rule
+
+Status = Literal["IN", "OUT", "UNDECIDED", "DISCOVERED"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+Tags = dict[str, list[str]]
+
+# Parameters that many methods share.
+Statuses = str | list[str]
+TagValues = dict[str, str | list[str] | None]
+Count = Annotated[int, Meta(ge=0, le=2**31)]
+
+
+def parse_status(text: str) -> Status:
+    for status in STATUSES:
+        if status == text.strip().upper():
+            return status
+    raise InvalidInput(f"{quoted(text)} is not a status. Use {', '.join(STATUSES)}.")
+
+
+def parse_statuses(statuses: Statuses) -> set[Status]:
+    listed = [statuses] if isinstance(statuses, str) else statuses
+    return {parse_status(status) for text in listed for status in text.split(",")}
+
+
+class Entity(Struct):
+    """A web entity. `lru` is its main prefix."""
+
+    id: int
+    lru: str
+    name: str
+    status: Status
+    prefixes: list[str]
+    homepage: str | None
+    start_pages: list[str]
+    tags: Tags
+    pages: int
+    crawled_pages: int
+    indegree: int
+    outdegree: int
+    crawl_state: str | None
+    crawl_reason: str | None
+    created_at: str
+    updated_at: str
+
+
+class EntityDetails(Entity):
+    """A web entity with its notes, its dates and the number of IN entities that cite it."""
+
+    notes: str
+    cited_by_in: int
+    first_seen: str
+    last_seen: str
+
+
+class Declared(Struct, forbid_unknown_fields=True):
+    """The parameters of one `declareWebEntity`."""
+
+    page_lru: str
+    depth: Count | None = None
+
+
+class Page(Struct):
+    """A known page. `crawled` says whether the corpus holds a 2xx fetch of it."""
+
+    url: str
+    lru: str
+    crawled: bool
+    http_status: int | None
+    depth: int | None
+    title: str | None
+    redirects_to: str | None
+    error: str | None
+    fetched_at: str | None
+
+
+class NewPage(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    """A page fetched elsewhere. Its links come from `html` when `links` is absent."""
+
+    url: str
+    links: list[str] | None = None
+    html: str | None = None
+
+
+class PagesAdded(Struct):
+    """The pages stored, their distinct links, and the web entities that they brought."""
+
+    pages: int
+    links: int
+    new_entities: int
+
+
+class Folder(Struct):
+    """One step down in an entity's tree of pages. `entity` is set where another one starts."""
+
+    lru: str
+    url: str
+    name: str
+    pages: int
+    crawled_pages: int
+    has_children: bool
+    entity: Entity | None
+
+
+class Stem(Struct):
+    """One stem of an address, and the prefix that ends with it."""
+
+    kind: Literal["scheme", "port", "host", "path", "query"]
+    text: str
+    depth: int
+    prefix: str
+    name: str
+    allowed: bool
+    entity_id: int | None
+    entity_name: str | None
+
+
+class Address(Struct):
+    """An address as stems. `depth` is where its entity's boundary is, or would be put."""
+
+    input: str
+    error: str | None = None
+    url: str | None = None
+    lru: str | None = None
+    stems: list[Stem] = []
+    depth: int | None = None
+    entity: Entity | None = None
+
+
+class CreationRule(Struct):
+    """A creation rule. The default rule has the empty prefix and no `url`."""
+
+    prefix: str
+    rule: Rule
+    url: str | None
+
+
+class CarvedEntity(Struct):
+    """A web entity that a rule creates, and the known pages that move to it."""
+
+    lru: str
+    name: str
+    status: Status
+    pages: int
+    parent: str | None
+
+
+class RuleEffect(Struct):
+    """What a rule does to the known pages."""
+
+    prefix: str
+    rule: Rule
+    moved_pages: int
+    new_entities: list[CarvedEntity]
+
+
+class MergeSuggestion(Struct):
+    """Two web entities that look like one site."""
+
+    entity: Entity
+    into: Entity
+    kind: Literal["redirect", "twin"]
+    reason: str
+
+
+class Summary(Struct):
+    """The size of a corpus. `page_links` counts hyperlinks, `entity_links` edges."""
+
+    entities: int
+    by_status: dict[str, int]
+    pages: int
+    crawled_pages: int
+    page_links: int
+    entity_links: int
