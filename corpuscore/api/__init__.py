@@ -1,0 +1,1 @@
+"""The HTTP server and its JSON-RPC methods, which validate, call and shape."""

@@ -1,0 +1,54 @@
+"""What a method or route knows of the request that it answers."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from corpuscore.config import Config
+from corpuscore.corpora import Caller, Corpus, Shared, Shelf, Tokens
+from corpuscore.errors import Forbidden, quoted
+from corpuscore.memory import Memory
+from corpuscore.memory.transaction import iso_time
+
+# `read` and `write` are of the corpus addressed; `any` asks only for a good token.
+Access = Literal["any", "read", "write", "owner"]
+
+
+@dataclass(frozen=True)
+class Server:
+    shared: Shared
+    shelf: Shelf
+    tokens: Tokens
+    started_at: str = field(default_factory=iso_time)
+
+
+@dataclass(frozen=True)
+class Call:
+    server: Server
+    caller: Caller
+    corpus_name: str
+
+    @property
+    def config(self) -> Config:
+        return self.server.shared.config
+
+    @property
+    def corpus(self) -> Corpus:
+        """Opened on first use, so not for the event loop."""
+        return self.server.shelf.get(self.corpus_name)
+
+    @property
+    def memory(self) -> Memory:
+        return self.corpus.memory
+
+    @property
+    def author(self) -> str | None:
+        return self.caller.name
+
+    def require(self, access: Access) -> None:
+        granted = self.caller.access_to(self.corpus_name)
+        if access == "owner" and not self.caller.is_owner:
+            raise Forbidden("Only the server's owner may do this.")
+        if access in ("read", "write") and granted is None:
+            raise Forbidden(f"This token may not use the corpus {quoted(self.corpus_name)}.")
+        if access == "write" and granted == "read":
+            raise Forbidden(f"This token may only read the corpus {quoted(self.corpus_name)}.")

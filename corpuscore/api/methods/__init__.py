@@ -1,0 +1,1 @@
+"""JSON-RPC methods, one module per area. Each module here is found and loaded."""

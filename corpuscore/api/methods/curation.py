@@ -1,0 +1,167 @@
+"""Changing web entities. Each call is one step of the history."""
+
+from corpuscore.api.call import Call
+from corpuscore.api.methods.entities import read_entity, trust_typed
+from corpuscore.api.registry import NotFoundResult, method
+from corpuscore.lru import parse_lru, parse_prefix
+from corpuscore.memory import curation, labels
+from corpuscore.memory.draft import Draft
+from corpuscore.memory.history import curate, reshape
+from corpuscore.memory.labels import TagMode
+from corpuscore.memory.listing import entities_by_id, entity_id, entity_ids, find_entity_id
+from corpuscore.shapes.encoded import Json
+from corpuscore.shapes.entities import Count, Declared, Entity, TagValues, parse_status
+
+
+@method("declareWebEntity", "write", "entities declare")
+def declare_web_entity(call: Call, page_lru: str, depth: Count | None = None) -> Entity:
+    """Make a prefix a web entity with the status IN, or find the entity that has it.
+
+    The prefix is the first `depth` stems, scheme and port included; by default, all of them.
+    A URL, or an LRU longer than the prefix, is added as a page. For a bare prefix, a known
+    page must lie under it.
+    """
+    return declare_web_entities(call, [Declared(page_lru, depth)]).decode()[0]
+
+
+@method("declareWebEntities", "write", "entities declare-all")
+def declare_web_entities(call: Call, sites: list[Declared]) -> Json[list[Entity]]:
+    """Do `declareWebEntity` for each `{page_lru, depth?}`, all or none, as one step."""
+    wanted = [curation.read_declaration(site.page_lru, site.depth) for site in sites]
+    ids = reshape(
+        call.memory, call.author, "declare", lambda draft: curation.declare_all(draft, wanted)
+    )
+    trust_typed(call, [declaration.page for declaration in wanted if declaration.page])
+    with call.memory.reading() as reader:
+        return entities_by_id(reader, ids)
+
+
+@method("WebEntity.setStatus", "write", "entities set-status", aliases=("setStatus",))
+def set_status(call: Call, lru: str, status: str) -> Entity | NotFoundResult:
+    """Set a web entity's status: IN, OUT, UNDECIDED or DISCOVERED, in any case."""
+    wanted = parse_status(status)
+
+    def edit(draft: Draft) -> int | None:
+        if found := find_entity_id(draft.reader, lru):
+            labels.set_status(draft, [found], wanted)
+        return found
+
+    found = curate(call.memory, call.author, "status", edit)
+    return read_entity(call, found) if found else "not found"
+
+
+@method("setStatuses", "write", "entities set-statuses")
+def set_statuses(call: Call, lrus: list[str], status: str) -> int:
+    """Set the status of many web entities, all or none. Returns how many they are."""
+    wanted = parse_status(status)
+
+    def edit(draft: Draft) -> int:
+        labels.set_status(draft, ids := entity_ids(draft.reader, lrus), wanted)
+        return len(ids)
+
+    return curate(call.memory, call.author, "status", edit)
+
+
+@method("WebEntity.setTags", "write", "tags set")
+def set_tags(call: Call, lru: str, tags: TagValues) -> Entity:
+    """Replace a web entity's tags in the categories given. `[]` or null removes a category."""
+    return read_entity(call, _tag(call, [lru], tags, "replace")[0])
+
+
+@method("tagWebEntities", "write", "tags change")
+def tag_web_entities(call: Call, lrus: list[str], tags: TagValues, mode: TagMode = "add") -> int:
+    """Add, remove or replace tags on many web entities. Returns how many they are."""
+    return len(_tag(call, lrus, tags, mode))
+
+
+@method("WebEntity.update", "write", "entities update")
+def update_web_entity(
+    call: Call,
+    lru: str,
+    name: str | None = None,
+    homepage: str | None = None,
+    start_pages: list[str] | None = None,
+    notes: str | None = None,
+) -> Entity:
+    """Change a web entity's name, home page, start pages or notes.
+
+    An empty home page or list of start pages brings the default back.
+    """
+
+    def edit(draft: Draft) -> int:
+        found = entity_id(draft.reader, lru)
+        labels.update(draft, found, name, homepage, start_pages, notes)
+        return found
+
+    found = curate(call.memory, call.author, "update", edit)
+    trust_typed(call, [parse_lru(url) for url in (homepage, *(start_pages or ())) if url])
+    return read_entity(call, found)
+
+
+@method("WebEntity.addPrefix", "write", "entities add-prefix")
+def add_prefix(call: Call, lru: str, prefix: str) -> Entity:
+    """Give a web entity another prefix (an alias), unless another entity has it."""
+
+    def edit(draft: Draft) -> int:
+        curation.add_prefix(draft, found := entity_id(draft.reader, lru), parse_prefix(prefix))
+        return found
+
+    return read_entity(call, reshape(call.memory, call.author, "add_prefix", edit))
+
+
+@method("WebEntity.removePrefix", "write", "entities remove-prefix")
+def remove_prefix(call: Call, lru: str, prefix: str) -> Entity:
+    """Take a prefix, in all its spellings, from a web entity. The last one cannot go.
+
+    Its pages go to the entity above, or to a new one from the rules.
+    """
+
+    def edit(draft: Draft) -> int:
+        curation.remove_prefix(draft, found := entity_id(draft.reader, lru), parse_prefix(prefix))
+        return found
+
+    return read_entity(call, reshape(call.memory, call.author, "remove_prefix", edit))
+
+
+@method("WebEntity.merge", "write", "entities merge")
+def merge(call: Call, lru: str | list[str], into: str) -> Entity:
+    """Merge one or several web entities into another, which keeps its id, name and status.
+
+    Prefixes, start pages, tags and notes are united.
+    """
+
+    def edit(draft: Draft) -> int:
+        kept = entity_id(draft.reader, into)
+        curation.merge(draft, entity_ids(draft.reader, _listed(lru)), kept)
+        return kept
+
+    return read_entity(call, reshape(call.memory, call.author, "merge", edit))
+
+
+@method("WebEntity.delete", "write", "entities delete")
+def delete_web_entity(call: Call, lru: str | list[str]) -> int:
+    """Delete one or several web entities. Returns how many they were.
+
+    Their pages and links go to the entities above, or to new ones from the rules. To leave a
+    site out of a study, set its status to OUT instead.
+    """
+
+    def edit(draft: Draft) -> int:
+        curation.delete(draft, ids := entity_ids(draft.reader, _listed(lru)))
+        return len(ids)
+
+    return reshape(call.memory, call.author, "delete", edit)
+
+
+def _tag(call: Call, lrus: list[str], tags: TagValues, mode: TagMode) -> list[int]:
+    wanted = labels.checked_tags(tags)
+
+    def edit(draft: Draft) -> list[int]:
+        labels.set_tags(draft, ids := entity_ids(draft.reader, lrus), wanted, mode)
+        return ids
+
+    return curate(call.memory, call.author, "tags", edit)
+
+
+def _listed(lru: str | list[str]) -> list[str]:
+    return [lru] if isinstance(lru, str) else lru

@@ -1,0 +1,162 @@
+"""Finding and reading web entities."""
+
+from corpuscore.api.call import Call
+from corpuscore.api.registry import method
+from corpuscore.lru import parse_lru
+from corpuscore.memory import listing, suggestions
+from corpuscore.memory.listing import EntityFilter
+from corpuscore.memory.naming import name_page, note_typed
+from corpuscore.shapes.encoded import Json
+from corpuscore.shapes.entities import (
+    Address,
+    Count,
+    Entity,
+    EntityDetails,
+    MergeSuggestion,
+    Statuses,
+    Summary,
+    TagValues,
+)
+
+
+def read_entity(call: Call, entity_id: int) -> Entity:
+    with call.memory.reading() as reader:
+        return listing.get_entity(reader, entity_id, Entity)
+
+
+def trust_typed(call: Call, lrus: list[str]) -> None:
+    """On a shared server, what one person types must not open this machine to crawls."""
+    if call.config.server.is_local:
+        note_typed(call.memory, lrus)
+
+
+@method("getWebEntities", "read", "entities list")
+def get_web_entities(
+    call: Call,
+    status: Statuses | None = None,
+    query: str | None = None,
+    tags: TagValues | None = None,
+    sort: str | None = None,
+    limit: Count | None = None,
+    offset: Count = 0,
+) -> Json[list[Entity]]:
+    """List web entities; with no parameters, the whole corpus.
+
+    `status` is one or several. Every word of `query` must be in the name, a prefix or a tag,
+    whatever its case and accents. `tags` gives values by category: an entity needs one of the
+    values in each; `[]` asks for any value, and null for none. `sort` is a field's name, like
+    `name`, or `-indegree` for descending.
+    """
+    with call.memory.reading() as reader:
+        return listing.list_entities(reader, EntityFilter(status, query, tags), sort, limit, offset)
+
+
+@method("countWebEntities", "read", "entities count")
+def count_web_entities(
+    call: Call,
+    status: Statuses | None = None,
+    query: str | None = None,
+    tags: TagValues | None = None,
+    min_cited_by_in: Count = 0,
+) -> int:
+    """Count the web entities that pass the filters of `getWebEntities` or `getProspects`."""
+    with call.memory.reading() as reader:
+        return listing.count_entities(reader, EntityFilter(status, query, tags, min_cited_by_in))
+
+
+@method("getWebEntity", "write", "pages name")
+def get_web_entity(call: Call, page_lru: str) -> Entity:
+    """Add a page and return its web entity, which the rules create if there is none.
+
+    The page becomes one of the entity's default start pages.
+    """
+    lru = parse_lru(page_lru)
+    entity_id = name_page(call.memory, lru)
+    trust_typed(call, [lru])
+    return read_entity(call, entity_id)
+
+
+@method("findWebEntities", "read", "entities find")
+def find_web_entities(call: Call, urls: list[str]) -> Json[list[Entity | None]]:
+    """Say which web entity owns each URL, writing nothing.
+
+    Null where adding the page would create a new entity.
+    """
+    lrus = [parse_lru(url) for url in urls]
+    with call.memory.reading() as reader:
+        return listing.entities_or_null(reader, listing.owners_of_pages(reader, lrus))
+
+
+@method("describeAddresses", "read", "pages describe")
+def describe_addresses(call: Call, urls: list[str]) -> list[Address]:
+    """Show addresses as stems, with the boundary that each has or would get. Writes nothing.
+
+    A stem's `depth` is the one to give `declareWebEntity`. A bad address gets an `error`.
+    """
+    with call.memory.reading() as reader:
+        return suggestions.describe_addresses(reader, urls)
+
+
+@method("WebEntity.get", "read", "entities show")
+def get_entity_details(call: Call, lru: str | int) -> EntityDetails:
+    """Read one web entity, by a prefix or by its id, with its notes and when it was seen."""
+    with call.memory.reading() as reader:
+        entity_id = lru if isinstance(lru, int) else listing.entity_id(reader, lru)
+        return listing.get_entity(reader, entity_id, EntityDetails)
+
+
+@method("WebEntity.getParents", "read", "entities parents")
+def get_parents(call: Call, lru: str) -> Json[list[Entity]]:
+    """List the web entities that this one is nested in, nearest first."""
+    with call.memory.reading() as reader:
+        return listing.parents_of(reader, listing.entity_id(reader, lru))
+
+
+@method("WebEntity.getChildren", "read", "entities children")
+def get_children(call: Call, lru: str, limit: Count | None = None) -> Json[list[Entity]]:
+    """List the web entities nested directly in this one."""
+    with call.memory.reading() as reader:
+        return listing.children_of(reader, listing.entity_id(reader, lru), limit)
+
+
+@method("getProspects", "read", "entities prospects")
+def get_prospects(
+    call: Call,
+    min_cited_by_in: Count = 1,
+    status: Statuses = "DISCOVERED",
+    query: str | None = None,
+    limit: Count | None = None,
+    offset: Count = 0,
+) -> Json[list[EntityDetails]]:
+    """List discovered web entities by how many IN entities cite them, most first."""
+    chosen = EntityFilter(status, query, min_cited_by_in=min_cited_by_in)
+    with call.memory.reading() as reader:
+        return listing.list_entities(reader, chosen, "-cited_by_in", limit, offset, EntityDetails)
+
+
+@method("getSuggestedMerges", "read", "entities suggest-merges")
+def get_suggested_merges(
+    call: Call, lru: str | None = None, limit: Count | None = None
+) -> list[MergeSuggestion]:
+    """Find web entities that look like one site, in the corpus or for one entity.
+
+    Either a home page redirects to another entity, or two prefixes are twins, like
+    `twitter.com/Alice` and `x.com/alice`.
+    """
+    with call.memory.reading() as reader:
+        only = None if lru is None else listing.entity_id(reader, lru)
+        return suggestions.suggested_merges(reader, only, limit)
+
+
+@method("getTags", "read", "tags list")
+def get_tags(call: Call) -> dict[str, dict[str, int]]:
+    """Count the web entities that carry each tag, by category and value."""
+    with call.memory.reading() as reader:
+        return listing.tag_counts(reader)
+
+
+@method("getSummary", "read", "summary")
+def get_summary(call: Call) -> Summary:
+    """Count the corpus's web entities, pages and links."""
+    with call.memory.reading() as reader:
+        return listing.summarise(reader)

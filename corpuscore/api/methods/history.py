@@ -1,0 +1,80 @@
+"""The history of curation, snapshots, and checking a corpus."""
+
+from corpuscore.api.call import Call
+from corpuscore.api.registry import method
+from corpuscore.memory import history, recount, snapshots
+from corpuscore.shapes.encoded import Json
+from corpuscore.shapes.entities import Count, Statuses
+from corpuscore.shapes.history import Discrepancy, Step
+from corpuscore.shapes.network import Comparison, Snapshot, SnapshotNetwork
+
+
+@method("getHistory", "read", "history")
+def get_history(call: Call, limit: Count | None = None, offset: Count = 0) -> Json[list[Step]]:
+    """List the curation steps, latest first, with who made them."""
+    with call.memory.reading() as reader:
+        return history.list_steps(reader, limit, offset)
+
+
+@method("undo", "write", "undo")
+def undo(call: Call) -> Step:
+    """Take back your latest curation step. Adding pages and crawling are not steps.
+
+    It is refused if it would also take back someone else's later step.
+    """
+    return history.undo(call.memory, call.author)
+
+
+@method("redo", "write", "redo")
+def redo(call: Call) -> Step:
+    """Make again the step that you last undid, if you have made no other since."""
+    return history.redo(call.memory, call.author)
+
+
+@method("createSnapshot", "write", "snapshots create")
+def create_snapshot(call: Call, name: str) -> Snapshot:
+    """Keep a named copy of the web entities and their network as they are now."""
+    return snapshots.create(call.memory, name)
+
+
+@method("getSnapshots", "read", "snapshots list")
+def get_snapshots(call: Call) -> list[Snapshot]:
+    """List the snapshots, oldest first."""
+    with call.memory.reading() as reader:
+        return snapshots.listed(reader)
+
+
+@method("getSnapshot", "read", "snapshots show")
+def get_snapshot(call: Call, name: str) -> Json[SnapshotNetwork]:
+    """Read the web entities and network that a snapshot holds."""
+    with call.memory.reading() as reader:
+        return snapshots.read(reader, name)
+
+
+@method("compareSnapshots", "read", "snapshots compare")
+def compare_snapshots(
+    call: Call,
+    before: str,
+    after: str | None = None,
+    status: Statuses | None = None,
+    limit: Count | None = None,
+) -> Comparison:
+    """Show the web entities and links gained and lost between a snapshot and another, or now.
+
+    With `status`, each side is only the entities that had one of those statuses at its time.
+    """
+    with call.memory.reading() as reader:
+        return snapshots.compare(reader, before, after, status, limit)
+
+
+@method("deleteSnapshot", "write", "snapshots delete")
+def delete_snapshot(call: Call, name: str) -> Snapshot:
+    """Delete a snapshot for good."""
+    return snapshots.delete(call.memory, name)
+
+
+@method("checkCorpus", "read")
+def check_corpus(call: Call) -> list[Discrepancy]:
+    """Recount every owner, count and weight from the pages and links, and list what differs."""
+    with call.memory.reading() as reader:
+        return recount.discrepancies(reader)

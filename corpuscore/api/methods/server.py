@@ -1,0 +1,98 @@
+"""The server: its corpora, its tokens and its own description."""
+
+from typing import Any
+
+from corpuscore import __version__
+from corpuscore.api.call import Call
+from corpuscore.api.openrpc import describe
+from corpuscore.api.registry import all_methods, method
+from corpuscore.errors import NotFound, quoted
+from corpuscore.shapes.server import CorpusInfo, DeletedCorpus, Grant, NewToken, ServerStatus, Token
+
+
+@method("rpc.discover", "any", "discover")
+def discover(call: Call) -> dict[str, Any]:
+    """Describe every method, in OpenRPC."""
+    return describe(all_methods())
+
+
+@method("getServerStatus", "any", "status")
+def get_server_status(call: Call) -> ServerStatus:
+    """Show the server's version, and whose token you hold."""
+    return ServerStatus(__version__, call.server.started_at, call.author, call.caller.is_owner)
+
+
+@method("getCorpora", "any", "corpora list")
+def get_corpora(call: Call) -> list[CorpusInfo]:
+    """List the corpora that you may use."""
+    shelf = call.server.shelf
+    granted = ((name, call.caller.access_to(name)) for name in shelf.names())
+    return [shelf.describe(name, access) for name, access in granted if access]
+
+
+@method("createCorpus", "owner", "corpora create")
+def create_corpus(call: Call, name: str) -> CorpusInfo:
+    """Create an empty corpus, which answers at `/corpora/NAME/rpc`."""
+    call.server.shelf.create(name)
+    return call.server.shelf.describe(name, "write")
+
+
+@method("renameCorpus", "owner", "corpora rename")
+def rename_corpus(call: Call, name: str, new_name: str) -> CorpusInfo:
+    """Rename a corpus. Its crawls go on, and tokens follow it."""
+    call.server.shelf.rename(name, new_name)
+    call.server.tokens.follow_corpus(name, new_name)
+    return call.server.shelf.describe(new_name, "write")
+
+
+@method("deleteCorpus", "owner", "corpora delete")
+def delete_corpus(call: Call, name: str) -> DeletedCorpus:
+    """Move a corpus to the trash, from which `recoverCorpus` brings it back."""
+    deleted = call.server.shelf.delete(name)
+    call.server.tokens.follow_corpus(name, None)
+    return deleted
+
+
+@method("getDeletedCorpora", "owner", "corpora trash")
+def get_deleted_corpora(call: Call) -> list[DeletedCorpus]:
+    """List the corpora in the trash, latest first."""
+    return call.server.shelf.deleted()
+
+
+@method("recoverCorpus", "owner", "corpora recover")
+def recover_corpus(call: Call, id: str, name: str | None = None) -> CorpusInfo:
+    """Bring a corpus back from the trash, by its id there or its old name, as `name` if given."""
+    return call.server.shelf.describe(call.server.shelf.recover(id, name), "write")
+
+
+@method("purgeCorpus", "owner", "corpora purge")
+def purge_corpus(call: Call, id: str) -> DeletedCorpus:
+    """Erase a corpus that is in the trash, for good."""
+    return call.server.shelf.purge(id)
+
+
+@method("createToken", "owner", "tokens create")
+def create_token(
+    call: Call, name: str, read: list[str] | None = None, write: list[str] | None = None
+) -> NewToken:
+    """Make a named token that may read some corpora and write others; `*` stands for all.
+
+    Only a hash of its secret is kept.
+    """
+    grants: dict[str, Grant] = dict.fromkeys(read or (), "read")
+    grants |= dict.fromkeys(write or (), "write")
+    if unknown := grants.keys() - {"*", "default", *call.server.shelf.names()}:
+        raise NotFound(f"There is no corpus named {quoted(min(unknown))}.")
+    return call.server.tokens.create(name, grants)
+
+
+@method("getTokens", "owner", "tokens list")
+def get_tokens(call: Call) -> list[Token]:
+    """List the named tokens, without their secrets."""
+    return call.server.tokens.all()
+
+
+@method("revokeToken", "owner", "tokens revoke")
+def revoke_token(call: Call, name: str) -> Token:
+    """End a named token at once."""
+    return call.server.tokens.revoke(name)

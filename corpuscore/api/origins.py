@@ -1,0 +1,63 @@
+"""Keeping other sites' pages from using a browser to reach the server."""
+
+from aiohttp import web
+
+from corpuscore.config import ServerConfig, is_loopback
+from corpuscore.errors import Forbidden, quoted
+from corpuscore.lru import is_ip_address
+
+
+def refuse_foreign(request: web.BaseRequest, config: ServerConfig) -> None:
+    host = request.headers.get("Host", "").lower()
+    if host and not _is_ours(host, config):
+        raise Forbidden(
+            f"This server does not answer to the name {quoted(host)}."
+            " If it should, list it in server.allow_hosts."
+        )
+    origin = request.headers.get("Origin")
+    if origin is None:
+        # Images and scripts are asked for without an Origin.
+        embedded = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        if embedded and (
+            request.path != "/" or request.headers.get("Sec-Fetch-Mode") != "navigate"
+        ):
+            raise Forbidden("Pages of other sites may not use this server.")
+    elif not _is_own_origin(origin.lower(), host, config) and not _is_listed(origin, config):
+        raise Forbidden(
+            f"Pages from {quoted(origin)} may not call this server."
+            " If they should, list that origin in server.allow_origins."
+        )
+
+
+def cors_headers(request: web.BaseRequest, config: ServerConfig) -> dict[str, str]:
+    origin = request.headers.get("Origin", "")
+    if not _is_listed(origin, config):
+        return {}
+    return {
+        "Access-Control-Allow-Origin": origin,
+        "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
+        "Access-Control-Allow-Headers": "Authorization, Content-Type",
+        "Access-Control-Allow-Private-Network": "true",
+        "Access-Control-Expose-Headers": "Content-Disposition",
+        "Access-Control-Max-Age": "600",
+        "Vary": "Origin",
+    }
+
+
+def _is_ours(host: str, config: ServerConfig) -> bool:
+    name = host if host.endswith("]") else host.rpartition(":")[0] or host
+    listed = {entry.lower() for entry in (config.host, *config.allow_hosts)}
+    # Rebinding a name is the danger, and an IP address is not a name.
+    by_address = not is_loopback(config.host) and is_ip_address(name)
+    return is_loopback(name) or by_address or not listed.isdisjoint((name, host))
+
+
+def _is_own_origin(origin: str, host: str, config: ServerConfig) -> bool:
+    scheme, _, authority = origin.partition("://")
+    # A proxy may put its own target in Host.
+    public = {entry.lower() for entry in config.allow_hosts}
+    return scheme in ("http", "https") and bool(authority) and authority in {host, *public}
+
+
+def _is_listed(origin: str, config: ServerConfig) -> bool:
+    return origin.lower() in (entry.lower().rstrip("/") for entry in config.allow_origins)

@@ -1,0 +1,106 @@
+"""Declaring methods and routes. The reference, the client and the CLI are made from these."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+from aiohttp import web
+
+from corpuscore.api.call import Access, Call
+from corpuscore.shapes.encoded import Json
+
+F = TypeVar("F", bound=Callable[..., Any])
+Handler = Callable[[web.Request, Call], Awaitable[web.StreamResponse]]
+NotFoundResult = Literal["not found"]
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    function: Callable[..., Any]
+    access: Access
+    command: str | None = None
+    aliases: tuple[str, ...] = ()
+
+    @cached_property
+    def parameters(self) -> list[inspect.Parameter]:
+        """Those after the `Call`."""
+        return list(inspect.signature(self.function, eval_str=True).parameters.values())[1:]
+
+    @cached_property
+    def result(self) -> Any:
+        """The type of the result, whether or not it is already written as JSON."""
+        declared = get_type_hints(self.function, include_extras=True)["return"]
+        members = get_args(declared) if NotFoundResult in get_args(declared) else [declared]
+        first = get_args(members[0])[0] if get_origin(members[0]) is Json else members[0]
+        return first | NotFoundResult if len(members) > 1 else first
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def area(self) -> str:
+        return self.function.__module__.rpartition(".")[2]
+
+
+@dataclass(frozen=True)
+class Route:
+    verb: str
+    path: str
+    handler: Handler
+    access: Access | None  # None asks for no token
+
+    @property
+    def paths(self) -> list[str]:
+        per_corpus = self.access in ("read", "write") or self.path == "/rpc"
+        return [self.path, "/corpora/{corpus}" + self.path] if per_corpus else [self.path]
+
+
+_methods: list[Method] = []
+_routes: list[Route] = []
+
+
+def method(
+    name: str, access: Access, command: str | None = None, aliases: tuple[str, ...] = ()
+) -> Callable[[F], F]:
+    """Declare `function(call, ...)`, which runs in a thread, as a JSON-RPC method.
+
+    The client's method takes the function's name. `command`, like "entities list", is its
+    place on the command line.
+    """
+
+    def declare(function: F) -> F:
+        _methods.append(Method(name, function, access, command, aliases))
+        return function
+
+    return declare
+
+
+def route(verb: str, path: str, access: Access | None) -> Callable[[Handler], Handler]:
+    """Declare a plain HTTP route. One that reads or writes a corpus is served for each."""
+
+    def declare(handler: Handler) -> Handler:
+        _routes.append(Route(verb, path, handler, access))
+        return handler
+
+    return declare
+
+
+def all_methods() -> list[Method]:
+    _import_all("corpuscore.api.methods")
+    return sorted(_methods, key=lambda method: method.area)
+
+
+def all_routes() -> list[Route]:
+    _import_all("corpuscore.api.routes")
+    return sorted(_routes, key=lambda route: route.handler.__module__)
+
+
+def _import_all(package: str) -> None:
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        importlib.import_module(f"{package}.{module.name}")

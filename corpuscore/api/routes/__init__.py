@@ -1,0 +1,1 @@
+"""Plain HTTP routes. Each module here is found and loaded."""

@@ -1,0 +1,19 @@
+"""For supervisors and monitoring."""
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from corpuscore.api.call import Call
+from corpuscore.api.registry import route
+
+
+@route("GET", "/health", None)
+async def health(request: web.Request, call: Call) -> web.Response:
+    """`{"status": "ok"}` while the server answers."""
+    return web.json_response({"status": "ok"})
+
+
+@route("GET", "/metrics", "any")
+async def metrics(request: web.Request, call: Call) -> web.Response:
+    """Prometheus metrics: calls and their times by method, and the process's memory and CPU."""
+    return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})

@@ -1,0 +1,31 @@
+"""JSON-RPC over HTTP."""
+
+import asyncio
+
+from aiohttp import web
+
+from corpuscore.api.call import Call
+from corpuscore.api.registry import all_methods, route
+from corpuscore.api.rpc import Dispatcher
+
+_BYTES_PER_WRITE = 1 << 18
+_dispatcher = Dispatcher(all_methods())
+
+
+@route("POST", "/rpc", "any")
+async def rpc(request: web.Request, call: Call) -> web.StreamResponse:
+    """JSON-RPC 2.0 calls and batches. Each method checks its own access."""
+    if (request.content_length or 0) > request.client_max_size:
+        raise web.HTTPRequestEntityTooLarge(request.client_max_size)
+    answer = await asyncio.to_thread(_dispatcher.answer, await request.read(), call)
+    if answer is None:
+        return web.Response(status=204)
+    if len(answer) <= _BYTES_PER_WRITE:
+        return web.Response(body=answer, content_type="application/json")
+    response = web.StreamResponse(headers={"Content-Type": "application/json"})
+    response.content_length = len(answer)
+    await response.prepare(request)
+    for start in range(0, len(answer), _BYTES_PER_WRITE):
+        await response.write(answer[start : start + _BYTES_PER_WRITE])
+        await asyncio.sleep(0)  # a fast reader would never make the write above wait
+    return response

@@ -1,0 +1,108 @@
+"""JSON-RPC 2.0, from a request's bytes to the answer's.
+
+jsonrpcserver fails a whole batch for one invalid member, so it is given them one at a time.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, Literal
+
+import msgspec
+from jsonrpcserver import Error, Result, Success, dispatch_to_serializable
+from msgspec import UNSET, Raw, UnsetType
+
+from corpuscore.api.call import Call
+from corpuscore.api.monitoring import record_call
+from corpuscore.api.parameters import bind
+from corpuscore.api.registry import Method
+from corpuscore.errors import CorpuscoreError, LimitExceeded, quoted
+from corpuscore.shapes.encoded import encode
+
+logger = logging.getLogger(__name__)
+PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INTERNAL_ERROR = -32700, -32600, -32601, -32603
+UNEXPECTED = "The server met an unexpected fault. Its log has the details."
+
+
+class _Request(msgspec.Struct):
+    jsonrpc: Literal["2.0"]
+    method: str
+    params: list[Raw] | dict[str, Raw] | None = None
+    id: int | float | str | UnsetType | None = UNSET
+
+
+class Dispatcher:
+    def __init__(self, methods: Iterable[Method]) -> None:
+        self._methods: dict[str, Callable[..., Result]] = {
+            name: partial(_run, method)
+            for method in methods
+            for name in (method.name, *method.aliases)
+        }
+
+    def answer(self, body: bytes, call: Call) -> bytes | None:
+        """None when there were only notifications."""
+        try:
+            message = msgspec.json.decode(body, type=Raw)
+        except (ValueError, RecursionError):
+            cause = "The request is not valid JSON, or is nested too deeply."
+            return error_response(PARSE_ERROR, "Parse error", cause)
+        if memoryview(message)[0] != ord("["):
+            return self._answer_one(message, call)
+        members = msgspec.json.decode(message, type=list[Raw])
+        if not members:
+            return error_response(INVALID_REQUEST, "Invalid Request", "The batch is empty.")
+        if len(members) > (limit := call.config.server.max_batch):
+            cause = f"A batch may hold {limit:,} calls at most, and this one has {len(members):,}."
+            return error_response(LimitExceeded.code, cause)
+        answers = [answer for member in members if (answer := self._answer_one(member, call))]
+        return b"[%b]" % b",".join(answers) if answers else None
+
+    def _answer_one(self, member: Raw, call: Call) -> bytes | None:
+        try:
+            request = msgspec.json.decode(member, type=_Request)
+        except ValueError:
+            cause = (
+                'A request is an object with "jsonrpc": "2.0", a "method" string and, if it'
+                ' has them, "params" as an array or object and "id" as a string or number.'
+            )
+            return error_response(INVALID_REQUEST, "Invalid Request", cause)
+        fields = {"method": request.method, "params": request.params or []}
+        response: Any = dispatch_to_serializable(
+            fields if request.id is UNSET else fields | {"id": request.id},
+            methods=self._methods,
+            context=call,
+            deserializer=_as_it_is,
+            validator=_as_it_is,
+        )
+        if response and response.get("error", {}).get("code") == METHOD_NOT_FOUND:
+            cause = f"There is no method {quoted(request.method)}. rpc.discover lists them."
+            response["error"]["data"] = cause
+        return encode(response) if response else None
+
+
+def error_response(code: int, message: str, cause: str | None = None) -> bytes:
+    """The one shape of errors that belong to no call, on every route."""
+    error = {"code": code, "message": message} | ({"data": cause} if cause else {})
+    return encode({"jsonrpc": "2.0", "error": error, "id": None})
+
+
+def _as_it_is(request: Any) -> Any:
+    return request
+
+
+def _run(method: Method, call: Call, /, *positional: Raw, **named: Raw) -> Result:
+    """No exception gets as far as jsonrpcserver, which would send its text to the caller."""
+    started, outcome = time.perf_counter(), "ok"
+    try:
+        call.require(method.access)
+        return Success(Raw(encode(method.function(call, **bind(method, positional, named)))))
+    except CorpuscoreError as error:
+        outcome = "refused"
+        return Error(error.code, str(error))
+    except Exception:
+        outcome = "failed"
+        logger.exception("%s failed", method.name)
+        return Error(INTERNAL_ERROR, UNEXPECTED)
+    finally:
+        record_call(method, call, outcome, time.perf_counter() - started)

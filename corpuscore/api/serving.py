@@ -1,0 +1,77 @@
+"""Starting and stopping a server."""
+
+import asyncio
+import gc
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+
+from aiohttp import web
+
+from corpuscore.api.application import make_application
+from corpuscore.api.call import Server
+from corpuscore.config import Config, ServerConfig
+from corpuscore.corpora import Shared, Shelf, Tokens
+from corpuscore.errors import InvalidInput, Unavailable
+from corpuscore.holding import Holder, announce, holding
+
+_CALLS_AT_ONCE = 256
+_SECONDS_TO_FINISH_CALLS = 3
+
+
+@contextmanager
+def running(config: Config, private: bool = False) -> Iterator[str]:
+    """Serve in the background for the length of the block, which is given the URL.
+
+    A private server resumes no crawls, and tells other commands its token.
+    """
+    if not config.server.is_local and not config.server.token:
+        raise InvalidInput(
+            "Set server.token: it is required to listen beyond loopback or with allow_hosts."
+        )
+    with ExitStack() as exits:
+        exits.enter_context(holding(config.directory))
+        tokens = Tokens(config.directory, config.server.token)
+        shared = exits.enter_context(closing(Shared(config, resume=not private)))
+        shelf = exits.enter_context(closing(Shelf(shared)))
+        application = make_application(Server(shared, shelf, tokens))
+        url = exits.enter_context(_listening(application, config.server))
+        if not private:
+            shelf.resume()
+        announce(config.directory, Holder(url, config.server.token if private else ""))
+        yield url
+
+
+def tune_interpreter() -> None:
+    """For a process that is mostly a server."""
+    # A call waits this long for a busy thread each time it comes back from SQLite or a socket.
+    sys.setswitchinterval(0.0005)
+    # Indexing makes many objects and no cycles.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+
+
+@contextmanager
+def _listening(application: web.Application, config: ServerConfig) -> Iterator[str]:
+    loop = asyncio.new_event_loop()
+    loop.set_default_executor(ThreadPoolExecutor(_CALLS_AT_ONCE, "call"))
+    runner = web.AppRunner(application, access_log=None, shutdown_timeout=_SECONDS_TO_FINISH_CALLS)
+    with closing(loop):
+        loop.run_until_complete(runner.setup())
+        try:
+            loop.run_until_complete(web.TCPSite(runner, config.host, config.port).start())
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+            raise Unavailable(f"Cannot listen on {config.host}:{config.port}: {cause}.") from None
+        thread = threading.Thread(target=loop.run_forever, name="http", daemon=True)
+        thread.start()
+        try:
+            host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
+            yield f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
+        finally:
+            asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()

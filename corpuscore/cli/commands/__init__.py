@@ -1,0 +1,1 @@
+"""Commands that do more than one call. Each module here is found and loaded."""

@@ -1,0 +1,42 @@
+"""`corpuscore serve`."""
+
+import logging
+import signal
+import threading
+from typing import Annotated
+
+import typer
+
+from corpuscore.cli.app import ConfigFile, app
+from corpuscore.config import Config, load_config, overridden
+
+logger = logging.getLogger(__name__)
+Port = Annotated[int | None, typer.Option(min=0, max=65535, help="The port; 0 takes a free one.")]
+
+
+@app.command()
+def serve(
+    config: ConfigFile = None,
+    host: Annotated[str | None, typer.Option(help="The address to listen on.")] = None,
+    port: Port = None,
+) -> None:
+    """Run the server: the browser UI at /, and JSON-RPC at /rpc."""
+    serve_until_stopped(overridden(load_config(config), "server", host=host, port=port))
+
+
+def serve_until_stopped(config: Config) -> None:
+    """Until Ctrl-C or SIGTERM."""
+    # Imported here, so that commands which only call a server start quickly.
+    from corpuscore.api.monitoring import start_logging
+    from corpuscore.api.serving import running, tune_interpreter
+
+    start_logging(config.server.log_format)
+    stopped = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopped.set())
+    with running(config) as url:
+        tune_interpreter()
+        logger.info("Serving %s at %s", config.directory, url)
+        while not stopped.wait(1):  # without a timeout, Windows would not deliver Ctrl-C
+            pass
+        logger.info("Stopping")

@@ -1,0 +1,592 @@
+"""Written by `python -m scripts.generate` from the API's definitions. Do not edit."""
+
+# ruff: noqa: E501
+
+from typing import Any, Literal
+
+from corpuscore.client.transport import Transport, command
+from corpuscore.lru.rules import RegexRule
+from corpuscore.shapes.entities import (
+    Address,
+    CreationRule,
+    Declared,
+    Entity,
+    EntityDetails,
+    Folder,
+    MergeSuggestion,
+    NewPage,
+    Page,
+    PagesAdded,
+    RuleEffect,
+    Summary,
+)
+from corpuscore.shapes.history import Discrepancy, Step
+from corpuscore.shapes.network import (
+    CitedPage,
+    Comparison,
+    Link,
+    Network,
+    PageLink,
+    Snapshot,
+    SnapshotNetwork,
+)
+from corpuscore.shapes.server import CorpusInfo, DeletedCorpus, NewToken, ServerStatus, Token
+
+
+class Client(Transport):
+    """A typed method for each of the API's."""
+
+    @command("entities declare", "declareWebEntity")
+    def declare_web_entity(self, page_lru: str, depth: int | None = None) -> Entity:
+        """Make a prefix a web entity with the status IN, or find the entity that has it.
+
+        The prefix is the first `depth` stems, scheme and port included; by default, all of them.
+        A URL, or an LRU longer than the prefix, is added as a page. For a bare prefix, a known
+        page must lie under it.
+        """
+        result: Entity = self._typed(
+            "declareWebEntity", {"page_lru": page_lru, "depth": depth}, Entity
+        )
+        return result
+
+    @command("entities declare-all", "declareWebEntities")
+    def declare_web_entities(self, sites: list[Declared]) -> list[Entity]:
+        """Do `declareWebEntity` for each `{page_lru, depth?}`, all or none, as one step."""
+        result: list[Entity] = self._typed("declareWebEntities", {"sites": sites}, list[Entity])
+        return result
+
+    @command("entities set-status", "WebEntity.setStatus")
+    def set_status(self, lru: str, status: str) -> Entity:
+        """Set a web entity's status: IN, OUT, UNDECIDED or DISCOVERED, in any case."""
+        result: Entity = self._typed("WebEntity.setStatus", {"lru": lru, "status": status}, Entity)
+        return result
+
+    @command("entities set-statuses", "setStatuses")
+    def set_statuses(self, lrus: list[str], status: str) -> int:
+        """Set the status of many web entities, all or none. Returns how many they are."""
+        result: int = self._typed("setStatuses", {"lrus": lrus, "status": status}, int)
+        return result
+
+    @command("tags set", "WebEntity.setTags")
+    def set_tags(self, lru: str, tags: dict[str, str | list[str] | None]) -> Entity:
+        """Replace a web entity's tags in the categories given. `[]` or null removes a category."""
+        result: Entity = self._typed("WebEntity.setTags", {"lru": lru, "tags": tags}, Entity)
+        return result
+
+    @command("tags change", "tagWebEntities")
+    def tag_web_entities(
+        self,
+        lrus: list[str],
+        tags: dict[str, str | list[str] | None],
+        mode: Literal["replace", "add", "remove"] = "add",
+    ) -> int:
+        """Add, remove or replace tags on many web entities. Returns how many they are."""
+        result: int = self._typed("tagWebEntities", {"lrus": lrus, "tags": tags, "mode": mode}, int)
+        return result
+
+    @command("entities update", "WebEntity.update")
+    def update_web_entity(
+        self,
+        lru: str,
+        name: str | None = None,
+        homepage: str | None = None,
+        start_pages: list[str] | None = None,
+        notes: str | None = None,
+    ) -> Entity:
+        """Change a web entity's name, home page, start pages or notes.
+
+        An empty home page or list of start pages brings the default back.
+        """
+        result: Entity = self._typed(
+            "WebEntity.update",
+            {
+                "lru": lru,
+                "name": name,
+                "homepage": homepage,
+                "start_pages": start_pages,
+                "notes": notes,
+            },
+            Entity,
+        )
+        return result
+
+    @command("entities add-prefix", "WebEntity.addPrefix")
+    def add_prefix(self, lru: str, prefix: str) -> Entity:
+        """Give a web entity another prefix (an alias), unless another entity has it."""
+        result: Entity = self._typed("WebEntity.addPrefix", {"lru": lru, "prefix": prefix}, Entity)
+        return result
+
+    @command("entities remove-prefix", "WebEntity.removePrefix")
+    def remove_prefix(self, lru: str, prefix: str) -> Entity:
+        """Take a prefix, in all its spellings, from a web entity. The last one cannot go.
+
+        Its pages go to the entity above, or to a new one from the rules.
+        """
+        result: Entity = self._typed(
+            "WebEntity.removePrefix", {"lru": lru, "prefix": prefix}, Entity
+        )
+        return result
+
+    @command("entities merge", "WebEntity.merge")
+    def merge(self, lru: str | list[str], into: str) -> Entity:
+        """Merge one or several web entities into another, which keeps its id, name and status.
+
+        Prefixes, start pages, tags and notes are united.
+        """
+        result: Entity = self._typed("WebEntity.merge", {"lru": lru, "into": into}, Entity)
+        return result
+
+    @command("entities delete", "WebEntity.delete")
+    def delete_web_entity(self, lru: str | list[str]) -> int:
+        """Delete one or several web entities. Returns how many they were.
+
+        Their pages and links go to the entities above, or to new ones from the rules. To leave a
+        site out of a study, set its status to OUT instead.
+        """
+        result: int = self._typed("WebEntity.delete", {"lru": lru}, int)
+        return result
+
+    @command("entities list", "getWebEntities")
+    def get_web_entities(
+        self,
+        status: str | list[str] | None = None,
+        query: str | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        sort: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[Entity]:
+        """List web entities; with no parameters, the whole corpus.
+
+        `status` is one or several. Every word of `query` must be in the name, a prefix or a tag,
+        whatever its case and accents. `tags` gives values by category: an entity needs one of the
+        values in each; `[]` asks for any value, and null for none. `sort` is a field's name, like
+        `name`, or `-indegree` for descending.
+        """
+        result: list[Entity] = self._typed(
+            "getWebEntities",
+            {
+                "status": status,
+                "query": query,
+                "tags": tags,
+                "sort": sort,
+                "limit": limit,
+                "offset": offset,
+            },
+            list[Entity],
+        )
+        return result
+
+    @command("entities count", "countWebEntities")
+    def count_web_entities(
+        self,
+        status: str | list[str] | None = None,
+        query: str | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        min_cited_by_in: int = 0,
+    ) -> int:
+        """Count the web entities that pass the filters of `getWebEntities` or `getProspects`."""
+        result: int = self._typed(
+            "countWebEntities",
+            {"status": status, "query": query, "tags": tags, "min_cited_by_in": min_cited_by_in},
+            int,
+        )
+        return result
+
+    @command("pages name", "getWebEntity")
+    def get_web_entity(self, page_lru: str) -> Entity:
+        """Add a page and return its web entity, which the rules create if there is none.
+
+        The page becomes one of the entity's default start pages.
+        """
+        result: Entity = self._typed("getWebEntity", {"page_lru": page_lru}, Entity)
+        return result
+
+    @command("entities find", "findWebEntities")
+    def find_web_entities(self, urls: list[str]) -> list[Entity | None]:
+        """Say which web entity owns each URL, writing nothing.
+
+        Null where adding the page would create a new entity.
+        """
+        result: list[Entity | None] = self._typed(
+            "findWebEntities", {"urls": urls}, list[Entity | None]
+        )
+        return result
+
+    @command("pages describe", "describeAddresses")
+    def describe_addresses(self, urls: list[str]) -> list[Address]:
+        """Show addresses as stems, with the boundary that each has or would get. Writes nothing.
+
+        A stem's `depth` is the one to give `declareWebEntity`. A bad address gets an `error`.
+        """
+        result: list[Address] = self._typed("describeAddresses", {"urls": urls}, list[Address])
+        return result
+
+    @command("entities show", "WebEntity.get")
+    def get_entity_details(self, lru: str | int) -> EntityDetails:
+        """Read one web entity, by a prefix or by its id, with its notes and when it was seen."""
+        result: EntityDetails = self._typed("WebEntity.get", {"lru": lru}, EntityDetails)
+        return result
+
+    @command("entities parents", "WebEntity.getParents")
+    def get_parents(self, lru: str) -> list[Entity]:
+        """List the web entities that this one is nested in, nearest first."""
+        result: list[Entity] = self._typed("WebEntity.getParents", {"lru": lru}, list[Entity])
+        return result
+
+    @command("entities children", "WebEntity.getChildren")
+    def get_children(self, lru: str, limit: int | None = None) -> list[Entity]:
+        """List the web entities nested directly in this one."""
+        result: list[Entity] = self._typed(
+            "WebEntity.getChildren", {"lru": lru, "limit": limit}, list[Entity]
+        )
+        return result
+
+    @command("entities prospects", "getProspects")
+    def get_prospects(
+        self,
+        min_cited_by_in: int = 1,
+        status: str | list[str] = "DISCOVERED",
+        query: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[EntityDetails]:
+        """List discovered web entities by how many IN entities cite them, most first."""
+        result: list[EntityDetails] = self._typed(
+            "getProspects",
+            {
+                "min_cited_by_in": min_cited_by_in,
+                "status": status,
+                "query": query,
+                "limit": limit,
+                "offset": offset,
+            },
+            list[EntityDetails],
+        )
+        return result
+
+    @command("entities suggest-merges", "getSuggestedMerges")
+    def get_suggested_merges(
+        self, lru: str | None = None, limit: int | None = None
+    ) -> list[MergeSuggestion]:
+        """Find web entities that look like one site, in the corpus or for one entity.
+
+        Either a home page redirects to another entity, or two prefixes are twins, like
+        `twitter.com/Alice` and `x.com/alice`.
+        """
+        result: list[MergeSuggestion] = self._typed(
+            "getSuggestedMerges", {"lru": lru, "limit": limit}, list[MergeSuggestion]
+        )
+        return result
+
+    @command("tags list", "getTags")
+    def get_tags(self) -> dict[str, dict[str, int]]:
+        """Count the web entities that carry each tag, by category and value."""
+        result: dict[str, dict[str, int]] = self._typed("getTags", {}, dict[str, dict[str, int]])
+        return result
+
+    @command("summary", "getSummary")
+    def get_summary(self) -> Summary:
+        """Count the corpus's web entities, pages and links."""
+        result: Summary = self._typed("getSummary", {}, Summary)
+        return result
+
+    @command("history", "getHistory")
+    def get_history(self, limit: int | None = None, offset: int = 0) -> list[Step]:
+        """List the curation steps, latest first, with who made them."""
+        result: list[Step] = self._typed(
+            "getHistory", {"limit": limit, "offset": offset}, list[Step]
+        )
+        return result
+
+    @command("undo", "undo")
+    def undo(self) -> Step:
+        """Take back your latest curation step. Adding pages and crawling are not steps.
+
+        It is refused if it would also take back someone else's later step.
+        """
+        result: Step = self._typed("undo", {}, Step)
+        return result
+
+    @command("redo", "redo")
+    def redo(self) -> Step:
+        """Make again the step that you last undid, if you have made no other since."""
+        result: Step = self._typed("redo", {}, Step)
+        return result
+
+    @command("snapshots create", "createSnapshot")
+    def create_snapshot(self, name: str) -> Snapshot:
+        """Keep a named copy of the web entities and their network as they are now."""
+        result: Snapshot = self._typed("createSnapshot", {"name": name}, Snapshot)
+        return result
+
+    @command("snapshots list", "getSnapshots")
+    def get_snapshots(self) -> list[Snapshot]:
+        """List the snapshots, oldest first."""
+        result: list[Snapshot] = self._typed("getSnapshots", {}, list[Snapshot])
+        return result
+
+    @command("snapshots show", "getSnapshot")
+    def get_snapshot(self, name: str) -> SnapshotNetwork:
+        """Read the web entities and network that a snapshot holds."""
+        result: SnapshotNetwork = self._typed("getSnapshot", {"name": name}, SnapshotNetwork)
+        return result
+
+    @command("snapshots compare", "compareSnapshots")
+    def compare_snapshots(
+        self,
+        before: str,
+        after: str | None = None,
+        status: str | list[str] | None = None,
+        limit: int | None = None,
+    ) -> Comparison:
+        """Show the web entities and links gained and lost between a snapshot and another, or now.
+
+        With `status`, each side is only the entities that had one of those statuses at its time.
+        """
+        result: Comparison = self._typed(
+            "compareSnapshots",
+            {"before": before, "after": after, "status": status, "limit": limit},
+            Comparison,
+        )
+        return result
+
+    @command("snapshots delete", "deleteSnapshot")
+    def delete_snapshot(self, name: str) -> Snapshot:
+        """Delete a snapshot for good."""
+        result: Snapshot = self._typed("deleteSnapshot", {"name": name}, Snapshot)
+        return result
+
+    def check_corpus(self) -> list[Discrepancy]:
+        """Recount every owner, count and weight from the pages and links, and list what differs."""
+        result: list[Discrepancy] = self._typed("checkCorpus", {}, list[Discrepancy])
+        return result
+
+    @command("links out", "WebEntity.getLinksTo")
+    def get_links_to(self, lru: str, limit: int | None = None) -> list[Link]:
+        """List the links going out of a web entity to others, heaviest first."""
+        result: list[Link] = self._typed(
+            "WebEntity.getLinksTo", {"lru": lru, "limit": limit}, list[Link]
+        )
+        return result
+
+    @command("links in", "WebEntity.getBacklinks")
+    def get_backlinks(
+        self, lru: str, limit: int | None = None, status: str | list[str] | None = None
+    ) -> list[Link]:
+        """List the links coming in to a web entity, heaviest first.
+
+        `status` keeps those from entities with one of these statuses.
+        """
+        result: list[Link] = self._typed(
+            "WebEntity.getBacklinks", {"lru": lru, "limit": limit, "status": status}, list[Link]
+        )
+        return result
+
+    @command("links pages", "getPageLinks")
+    def get_page_links(self, source: str, target: str, limit: int | None = None) -> list[PageLink]:
+        """List the hyperlinks behind the edge from one web entity to another."""
+        result: list[PageLink] = self._typed(
+            "getPageLinks", {"source": source, "target": target, "limit": limit}, list[PageLink]
+        )
+        return result
+
+    @command("links network", "getNetwork")
+    def get_network(
+        self,
+        status: str | list[str] | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        min_cited_by_in: int = 0,
+        limit: int | None = None,
+    ) -> Network:
+        """Read the network of all web entities, or of those that pass the filters.
+
+        `min_cited_by_in` leaves out DISCOVERED entities that fewer IN ones cite. `limit` keeps the
+        entities with the highest indegree, IN ones first.
+        """
+        result: Network = self._typed(
+            "getNetwork",
+            {"status": status, "tags": tags, "min_cited_by_in": min_cited_by_in, "limit": limit},
+            Network,
+        )
+        return result
+
+    @command("links around", "WebEntity.getNeighbourhood")
+    def get_neighbourhood(self, lru: str, status: str | list[str] | None = None) -> Network:
+        """Read the network of a web entity and of those that it links to or that link to it."""
+        result: Network = self._typed(
+            "WebEntity.getNeighbourhood", {"lru": lru, "status": status}, Network
+        )
+        return result
+
+    @command("pages add", "addPages")
+    def add_pages(self, pages: list[NewPage]) -> PagesAdded:
+        """Store pages fetched elsewhere, each `{url, links?, html?}`, as the crawler's are.
+
+        Links come from `html` when `links` is absent, and replace the page's earlier ones. Those
+        that are not http or https are skipped. It commits in parts, and is safe to repeat.
+        """
+        result: PagesAdded = self._typed("addPages", {"pages": pages}, PagesAdded)
+        return result
+
+    @command("pages list", "WebEntity.getPages")
+    def get_pages(
+        self,
+        lru: str,
+        limit: int | None = None,
+        after: str | None = None,
+        crawled: bool | None = None,
+    ) -> list[Page]:
+        """List a web entity's pages in LRU order, without those of entities nested in it.
+
+        `after` is a page's LRU to go on from. `crawled` keeps only crawled pages, or only others.
+        """
+        result: list[Page] = self._typed(
+            "WebEntity.getPages",
+            {"lru": lru, "limit": limit, "after": after, "crawled": crawled},
+            list[Page],
+        )
+        return result
+
+    @command("pages show", "getPage")
+    def get_page(self, url: str) -> Page:
+        """Read one known page."""
+        result: Page = self._typed("getPage", {"url": url}, Page)
+        return result
+
+    @command("pages folders", "WebEntity.getFolders")
+    def get_folders(
+        self, lru: str, parent: str | None = None, limit: int | None = None
+    ) -> list[Folder]:
+        """Walk a web entity's tree of folders: its roots, or the steps down from `parent`.
+
+        The largest come first. Counts take in the pages of nested entities.
+        """
+        result: list[Folder] = self._typed(
+            "WebEntity.getFolders", {"lru": lru, "parent": parent, "limit": limit}, list[Folder]
+        )
+        return result
+
+    @command("pages most-cited", "WebEntity.getMostCitedPages")
+    def get_most_cited_pages(self, lru: str, limit: int | None = None) -> list[CitedPage]:
+        """List a web entity's pages that other entities link to, most cited first."""
+        result: list[CitedPage] = self._typed(
+            "WebEntity.getMostCitedPages", {"lru": lru, "limit": limit}, list[CitedPage]
+        )
+        return result
+
+    @command("rules list", "getRules")
+    def get_rules(self) -> list[CreationRule]:
+        """List the creation rules, the default one first."""
+        result: list[CreationRule] = self._typed("getRules", {}, list[CreationRule])
+        return result
+
+    @command("rules add", "addRule")
+    def add_rule(self, prefix: str, rule: str | RegexRule) -> RuleEffect:
+        """Add or replace the creation rule at a prefix, and apply it to known pages at once.
+
+        `rule` is `domain`, `subdomain`, `page`, `subdomain-N`, `path-N`, `prefix+N` or
+        `{"regex": "..."}`.
+        """
+        result: RuleEffect = self._typed("addRule", {"prefix": prefix, "rule": rule}, RuleEffect)
+        return result
+
+    @command("rules preview", "previewRule")
+    def preview_rule(self, prefix: str, rule: str | RegexRule) -> RuleEffect:
+        """Show what `addRule` would move, changing nothing."""
+        result: RuleEffect = self._typed(
+            "previewRule", {"prefix": prefix, "rule": rule}, RuleEffect
+        )
+        return result
+
+    @command("rules remove", "removeRule")
+    def remove_rule(self, prefix: str) -> list[CreationRule]:
+        """Remove a creation rule, and return the rest. The web entities that it made stay.
+
+        The default rule goes back to `domain`.
+        """
+        result: list[CreationRule] = self._typed(
+            "removeRule", {"prefix": prefix}, list[CreationRule]
+        )
+        return result
+
+    @command("discover", "rpc.discover")
+    def discover(self) -> dict[str, Any]:
+        """Describe every method, in OpenRPC."""
+        result: dict[str, Any] = self._typed("rpc.discover", {}, dict[str, Any])
+        return result
+
+    @command("status", "getServerStatus")
+    def get_server_status(self) -> ServerStatus:
+        """Show the server's version, and whose token you hold."""
+        result: ServerStatus = self._typed("getServerStatus", {}, ServerStatus)
+        return result
+
+    @command("corpora list", "getCorpora")
+    def get_corpora(self) -> list[CorpusInfo]:
+        """List the corpora that you may use."""
+        result: list[CorpusInfo] = self._typed("getCorpora", {}, list[CorpusInfo])
+        return result
+
+    @command("corpora create", "createCorpus")
+    def create_corpus(self, name: str) -> CorpusInfo:
+        """Create an empty corpus, which answers at `/corpora/NAME/rpc`."""
+        result: CorpusInfo = self._typed("createCorpus", {"name": name}, CorpusInfo)
+        return result
+
+    @command("corpora rename", "renameCorpus")
+    def rename_corpus(self, name: str, new_name: str) -> CorpusInfo:
+        """Rename a corpus. Its crawls go on, and tokens follow it."""
+        result: CorpusInfo = self._typed(
+            "renameCorpus", {"name": name, "new_name": new_name}, CorpusInfo
+        )
+        return result
+
+    @command("corpora delete", "deleteCorpus")
+    def delete_corpus(self, name: str) -> DeletedCorpus:
+        """Move a corpus to the trash, from which `recoverCorpus` brings it back."""
+        result: DeletedCorpus = self._typed("deleteCorpus", {"name": name}, DeletedCorpus)
+        return result
+
+    @command("corpora trash", "getDeletedCorpora")
+    def get_deleted_corpora(self) -> list[DeletedCorpus]:
+        """List the corpora in the trash, latest first."""
+        result: list[DeletedCorpus] = self._typed("getDeletedCorpora", {}, list[DeletedCorpus])
+        return result
+
+    @command("corpora recover", "recoverCorpus")
+    def recover_corpus(self, id: str, name: str | None = None) -> CorpusInfo:
+        """Bring a corpus back from the trash, by its id there or its old name, as `name` if given."""
+        result: CorpusInfo = self._typed("recoverCorpus", {"id": id, "name": name}, CorpusInfo)
+        return result
+
+    @command("corpora purge", "purgeCorpus")
+    def purge_corpus(self, id: str) -> DeletedCorpus:
+        """Erase a corpus that is in the trash, for good."""
+        result: DeletedCorpus = self._typed("purgeCorpus", {"id": id}, DeletedCorpus)
+        return result
+
+    @command("tokens create", "createToken")
+    def create_token(
+        self, name: str, read: list[str] | None = None, write: list[str] | None = None
+    ) -> NewToken:
+        """Make a named token that may read some corpora and write others; `*` stands for all.
+
+        Only a hash of its secret is kept.
+        """
+        result: NewToken = self._typed(
+            "createToken", {"name": name, "read": read, "write": write}, NewToken
+        )
+        return result
+
+    @command("tokens list", "getTokens")
+    def get_tokens(self) -> list[Token]:
+        """List the named tokens, without their secrets."""
+        result: list[Token] = self._typed("getTokens", {}, list[Token])
+        return result
+
+    @command("tokens revoke", "revokeToken")
+    def revoke_token(self, name: str) -> Token:
+        """End a named token at once."""
+        result: Token = self._typed("revokeToken", {"name": name}, Token)
+        return result

@@ -1,0 +1,70 @@
+"""The running parts of an open corpus, and those that all corpora share."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from corpuscore.config import Config
+from corpuscore.crawls import Fetcher
+from corpuscore.deadline import DeadlinePool
+from corpuscore.memory import Memory
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+P = TypeVar("P", bound=Closable)
+
+
+class _Parts:
+    """Owns parts that run, and closes them, the youngest first."""
+
+    def __init__(self) -> None:
+        self._exits = ExitStack()
+        self._lazy: dict[Callable[..., Any], Any] = {}
+        self._lock = threading.RLock()
+
+    def part(self, make: Callable[[Any], P]) -> P:
+        """The one `make(self)`, made when first asked for."""
+        with self._lock:
+            if make not in self._lazy:
+                self._lazy[make] = self._own(make(self))
+            made: P = self._lazy[make]
+        return made
+
+    def close(self) -> None:
+        self._exits.close()
+
+    def _own(self, part: P) -> P:
+        return self._exits.enter_context(closing(part))
+
+
+class Shared(_Parts):
+    """None of these starts a process before it has work."""
+
+    def __init__(self, config: Config, resume: bool) -> None:
+        super().__init__()
+        self.config = config
+        self.resume = resume
+        self.parsers = self._own(DeadlinePool(workers=2))
+        self.fetcher = self._own(Fetcher(config))
+
+
+class Corpus(_Parts):
+    def __init__(self, folder: Path, shared: Shared) -> None:
+        super().__init__()
+        self.name = folder.name
+        self.folder = folder
+        self.shared = shared
+        try:
+            self.memory = self._own(Memory(folder))
+        except BaseException:
+            self.close()
+            raise
+
+    @staticmethod
+    def has_unfinished_work(folder: Path) -> bool:
+        return False

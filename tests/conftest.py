@@ -1,0 +1,51 @@
+from contextlib import ExitStack
+from itertools import count
+
+import pytest
+
+from corpuscore.api.serving import running
+from corpuscore.client import Client
+from corpuscore.config import load_config
+from tests.support.servers import ServerProcess, write_config
+
+
+@pytest.fixture
+def exits():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def serve(tmp_path, exits):
+    """`serve(crawl={"proxy": ...})` starts a server in this process and gives its client.
+
+    The client also has `config`, the file's path, and `directory`.
+    """
+    numbers = count()
+
+    def start(**sections):
+        path = write_config(tmp_path / f"server{next(numbers)}", **sections)
+        config = load_config(path)
+        url = exits.enter_context(running(config))
+        client = exits.enter_context(Client(url, token=config.server.token))
+        client.config, client.directory = path, config.directory
+        return client
+
+    return start
+
+
+@pytest.fixture
+def client(serve):
+    return serve()
+
+
+@pytest.fixture
+def serve_process(tmp_path, exits):
+    """Like `serve`, but gives a `ServerProcess`."""
+
+    def start(**sections):
+        token = sections.get("server", {}).get("token", "")
+        config = write_config(tmp_path / "process", **sections)
+        return exits.enter_context(ServerProcess(config, token))
+
+    return start
