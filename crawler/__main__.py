@@ -46,7 +46,7 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(20_000, 5, 20)
     gc.enable()
-    reactor.run(installSignalHandlers=False)  # type: ignore[attr-defined]
+    reactor.run(installSignalHandlers=False)  # type: ignore[misc, call-arg]
 
 
 if __name__ == "__main__":

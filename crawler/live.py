@@ -44,11 +44,7 @@ class LiveWeb:
     def __init__(self, setup: Setup, options: FetchOptions, guard: AddressGuard) -> None:
         self._setup, self._options, self._guard = setup, options, guard
         self._headers = {"User-Agent": options.user_agent, "Accept": ACCEPT}
-        self._meta: dict[str, Any] = {
-            "verbatim_url": True,
-            "download_timeout": setup.timeout,
-            "download_slot": "",
-        }
+        self._meta: dict[str, Any] = {"verbatim_url": True, "download_timeout": setup.timeout}
         if setup.proxy:
             self._use_proxy(setup.proxy)
         self._crawler = Crawler(EntitySpider, scrapy_settings(setup.max_page_size))
@@ -80,11 +76,17 @@ class LiveWeb:
         request.meta["want"] = task.want
         if not self._started.is_set():
             await self._started.wait()
+        # Straight to the downloader's middleware and handlers. The engine's queue and slots would
+        # only repeat, at a fifth of a page's cost, the pacing that the server has done.
+        downloader = self._crawler.engine.downloader
         try:
-            response = await self._crawler.engine.download_async(request)
+            response = await downloader.middleware.download_async(
+                downloader.handlers.download_request_async, request
+            )
         except Exception as error:
             began = "answered_at" in request.meta
             raise explain(error, task.url, self._setup, self._guard, began) from None
+        assert isinstance(response, Response)
         return _answer(response, request.meta["answered_at"])
 
     async def close(self) -> None:
@@ -102,7 +104,6 @@ def _on_headers(headers: Headers, body_length: int | str, request: Request) -> N
     else:
         unwanted = want is Want.HEADERS
     if unwanted and not (isinstance(body_length, int) and body_length <= SMALL_BODY):
-        headers.pop(b"Content-Encoding", None)
         raise StopDownload(fail=False)
 
 

@@ -1,6 +1,7 @@
 """Parsing under a deadline, without paying for a second process on every page."""
 
 import asyncio
+import os
 import signal
 from contextlib import suppress
 from functools import cache
@@ -11,32 +12,45 @@ from corpuscore.markup import ParsedPage, parse_page
 if TYPE_CHECKING:
     from corpuscore.deadline import DeadlinePool
 
-PARSE_SECONDS = 10
-# Up to this size, even a page made to be slow holds the other crawlers up for a few seconds only.
-LARGEST_PARSED_IN_PLACE = 1_000_000
+PARSE_SECONDS = 5
+IN_PLACE_SECONDS = 2
+# Even a page made to be slow takes a fraction of a second at this size.
+ALWAYS_QUICK = 100_000
+LARGEST_PARSED_IN_PLACE = 3_000_000
+# An ordinary page takes a millisecond. A host that sends one this slow may have more of them.
+SLOW_SECONDS = 0.5
+
+_slow_hosts: set[str] = set()
 
 
 async def parse_in_time(body: bytes, encoding: str, url: str, suspect: bool) -> ParsedPage:
     """Raises `LimitExceeded` if the page crashes the parser or takes too long."""
     html = body if encoding == "utf-8" else body.decode(encoding, "replace")
-    if suspect or len(body) > LARGEST_PARSED_IN_PLACE:
+    host = url.split("/", 3)[2]
+    if suspect or host in _slow_hosts or len(body) > LARGEST_PARSED_IN_PLACE:
         from corpuscore.deadline import outcome
 
         future = _separate_process().submit(PARSE_SECONDS, parse_page, html, url)
         with suppress(Exception):
             await asyncio.wrap_future(future)
         return outcome(future)
-    # Native code cannot be interrupted, so this alarm ends the process. The server then starts
-    # another, and hands out again as suspects the tasks that were in flight.
-    signal.setitimer(signal.ITIMER_VIRTUAL, PARSE_SECONDS)
+    if len(body) <= ALWAYS_QUICK:
+        return parse_page(html, url)
+    # Native code cannot be interrupted, but this alarm ends the process without needing Python.
+    # The server then starts another, and hands out as suspects the tasks that were in flight.
+    signal.setitimer(signal.ITIMER_VIRTUAL, IN_PLACE_SECONDS)
     try:
         return parse_page(html, url)
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        left, _ = signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        if IN_PLACE_SECONDS - left > SLOW_SECONDS:
+            _slow_hosts.add(host)
 
 
 @cache
 def _separate_process() -> "DeadlinePool":
     from corpuscore.deadline import DeadlinePool
 
+    # A worker ends abruptly by design, and Python's resource tracker would complain of that.
+    os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker:UserWarning"
     return DeadlinePool()

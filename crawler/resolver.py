@@ -6,12 +6,13 @@ answers differently from one look-up to the next gains nothing.
 
 import socket
 import time
+from importlib import import_module
 from typing import Any
 
 from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IHostnameResolver
 from twisted.internet.threads import deferToThread
-from zope.interface import implementer
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 from crawler.guard import AddressGuard
 
@@ -93,7 +94,6 @@ def look_up(name: str) -> list[str]:
 
 
 def install_resolver(guard: AddressGuard) -> None:
-    from twisted.internet import reactor
-
-    reactor.installNameResolver(GuardedResolver(guard))  # type: ignore[attr-defined]
-    reactor.suggestThreadPoolSize(LOOKUP_THREADS)  # type: ignore[attr-defined]
+    reactor: Any = import_module("twisted.internet.reactor")
+    reactor.installNameResolver(GuardedResolver(guard))
+    reactor.suggestThreadPoolSize(LOOKUP_THREADS)

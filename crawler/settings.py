@@ -8,10 +8,13 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from twisted.internet._sslverify import ClientTLSOptions
 from twisted.internet.ssl import CertificateOptions, platformTrust
+from twisted.web._newclient import HTTPClientParser
 from twisted.web.iweb import IPolicyForHTTPS
-from zope.interface import implementer
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 IDLE_CONNECTION_SECONDS = 30
+# Twisted stops at 16 kB a header, which some sites' Content-Security-Policy exceeds.
+HTTPClientParser.MAX_LENGTH = 256 * 1024
 
 
 @implementer(IPolicyForHTTPS)
@@ -27,13 +30,13 @@ class SharedTrust:
 
 @cache
 def _trust() -> CertificateOptions:
-    return CertificateOptions(trustRoot=platformTrust(), fixBrokenPeers=True)
+    return CertificateOptions(trustRoot=platformTrust(), fixBrokenPeers=True)  # type: ignore[no-untyped-call]
 
 
 class VerifyingHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._contextFactory = SharedTrust()
+        self._contextFactory = SharedTrust()  # type: ignore[assignment]
         self._pool.cachedConnectionTimeout = IDLE_CONNECTION_SECONDS
 
 
@@ -58,9 +61,8 @@ def scrapy_settings(max_page_size: int) -> Settings:
                 "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590
             },
             "SPIDER_MIDDLEWARES_BASE": {},
-            "CONCURRENT_REQUESTS": 0,
-            "CONCURRENT_REQUESTS_PER_DOMAIN": 1000,
-            "DOWNLOAD_DELAY": 0,
+            # The size of the pool of idle connections.
+            "CONCURRENT_REQUESTS_PER_DOMAIN": 8,
             "STATS_CLASS": "scrapy.statscollectors.DummyStatsCollector",
             "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
             "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",

@@ -26,7 +26,8 @@ class Worker:
         self._send = send
         self._loop = asyncio.get_running_loop()
         self._sources: dict[int, Source] = {}
-        self._running: set[asyncio.Task[None]] = set()
+        self._visits: dict[asyncio.Task[None], int] = {}
+        self._closings: set[asyncio.Task[None]] = set()
         self._in_flight = 0
         self._outbox: list[tuple[Record, float]] = []
         self._flush_timer: asyncio.TimerHandle | None = None
@@ -35,11 +36,15 @@ class Worker:
         for order in orders:
             if isinstance(order, Task):
                 self._in_flight += 1
-                self._keep(self._loop.create_task(self._visit(self._sources[order.crawler], order)))
+                visit = self._loop.create_task(self._visit(self._sources[order.crawler], order))
+                self._visits[visit] = order.crawler
+                visit.add_done_callback(self._visits.pop)
             elif isinstance(order, Open):
                 self._sources[order.crawler] = open_source(self._setup, order.options, self._guard)
             elif isinstance(order, Close):
-                self._keep(self._loop.create_task(self._sources.pop(order.crawler).close()))
+                closing = self._loop.create_task(self._close(order.crawler))
+                self._closings.add(closing)
+                closing.add_done_callback(self._closings.discard)
             else:
                 self._prepare(order)
 
@@ -49,9 +54,11 @@ class Worker:
         install_resolver(self._guard)
         self._send([])
 
-    def _keep(self, task: asyncio.Task[None]) -> None:
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
+    async def _close(self, crawler: int) -> None:
+        """The server counts a request as in flight until its record comes, so all must."""
+        if visits := [visit for visit, own in self._visits.items() if own == crawler]:
+            await asyncio.wait(visits)
+        await self._sources.pop(crawler).close()
 
     async def _visit(self, source: Source, task: Task) -> None:
         answered_at = None

@@ -6,6 +6,16 @@ from typing import Any, Literal
 
 from corpuscore.client.transport import Transport, command
 from corpuscore.lru.rules import RegexRule
+from corpuscore.shapes.crawls import (
+    Crawl,
+    CrawlDetails,
+    CrawlProblem,
+    CrawlSettings,
+    PageExplanation,
+    SettingsChange,
+    Snowball,
+    StartPageCheck,
+)
 from corpuscore.shapes.entities import (
     Address,
     CreationRule,
@@ -31,10 +41,303 @@ from corpuscore.shapes.network import (
     SnapshotNetwork,
 )
 from corpuscore.shapes.server import CorpusInfo, DeletedCorpus, NewToken, ServerStatus, Token
+from corpuscore.shapes.text import (
+    Annotation,
+    AnnotationPage,
+    AnnotatorComparison,
+    CleaningModel,
+    CleanText,
+    MergedTags,
+    PageToAnnotate,
+    TextStatus,
+)
 
 
 class Client(Transport):
     """A typed method for each of the API's."""
+
+    def get_annotation_page(
+        self, url: str, mode: Literal["main", "prose"] = "main"
+    ) -> AnnotationPage:
+        """Read a stored page's blocks, with the model's tags and everybody's annotations."""
+        result: AnnotationPage = self._typed(
+            "getAnnotationPage", {"url": url, "mode": mode}, AnnotationPage
+        )
+        return result
+
+    @command("annotations save", "saveAnnotation")
+    def save_annotation(
+        self,
+        url: str,
+        annotator: str,
+        tags: list[Literal[1, 2, 3]],
+        mode: Literal["main", "prose"] = "main",
+    ) -> Annotation:
+        """Store one person's tag for each block: 1 boilerplate, 2 neutral, 3 running text."""
+        result: Annotation = self._typed(
+            "saveAnnotation",
+            {"url": url, "annotator": annotator, "tags": tags, "mode": mode},
+            Annotation,
+        )
+        return result
+
+    def import_annotation(
+        self, url: str, annotator: str, tagged_html: str, mode: Literal["main", "prose"] = "main"
+    ) -> Annotation:
+        """Store one person's KrdWrd file of a stored page as their annotation."""
+        result: Annotation = self._typed(
+            "importAnnotation",
+            {"url": url, "annotator": annotator, "tagged_html": tagged_html, "mode": mode},
+            Annotation,
+        )
+        return result
+
+    def export_annotation(
+        self, url: str, annotator: str | None = None, mode: Literal["main", "prose"] = "main"
+    ) -> str:
+        """Write one person's annotation as a KrdWrd file, or with no name, everybody's merged."""
+        result: str = self._typed(
+            "exportAnnotation", {"url": url, "annotator": annotator, "mode": mode}, str
+        )
+        return result
+
+    @command("annotations delete", "deleteAnnotation")
+    def delete_annotation(
+        self, url: str, annotator: str, mode: Literal["main", "prose"] = "main"
+    ) -> bool:
+        """Remove one person's annotation of a page."""
+        result: bool = self._typed(
+            "deleteAnnotation", {"url": url, "annotator": annotator, "mode": mode}, bool
+        )
+        return result
+
+    @command("annotations list", "getAnnotatedPages")
+    def get_annotated_pages(self, mode: Literal["main", "prose"] = "main") -> list[PageToAnnotate]:
+        """List the pages that have annotations, and whose they are."""
+        result: list[PageToAnnotate] = self._typed(
+            "getAnnotatedPages", {"mode": mode}, list[PageToAnnotate]
+        )
+        return result
+
+    @command("annotations next", "getPagesToAnnotate")
+    def get_pages_to_annotate(
+        self,
+        annotator: str | None = None,
+        mode: Literal["main", "prose"] = "main",
+        limit: int | None = None,
+    ) -> list[PageToAnnotate]:
+        """List the cleaned pages that someone has not annotated, those the model doubts most first."""
+        result: list[PageToAnnotate] = self._typed(
+            "getPagesToAnnotate",
+            {"annotator": annotator, "mode": mode, "limit": limit},
+            list[PageToAnnotate],
+        )
+        return result
+
+    @command("annotations compare", "compareAnnotators")
+    def compare_annotators(self, mode: Literal["main", "prose"] = "main") -> AnnotatorComparison:
+        """Measure agreement and count ties, over all annotators and for each pair."""
+        result: AnnotatorComparison = self._typed(
+            "compareAnnotators", {"mode": mode}, AnnotatorComparison
+        )
+        return result
+
+    def merge_tagged_html(
+        self, submissions: list[str], mode: Literal["main", "prose"] = "prose"
+    ) -> MergedTags:
+        """Merge KrdWrd files of one page by vote. A single file is only propagated.
+
+        `text` is what is tagged 3, and with the mode `main`, what is tagged 2 as well.
+        """
+        result: MergedTags = self._typed(
+            "mergeTaggedHtml", {"submissions": submissions, "mode": mode}, MergedTags
+        )
+        return result
+
+    @command("models train", "trainCleaningModel")
+    def train_cleaning_model(self) -> CleaningModel:
+        """Train a model on the corpus's annotations, and score it beside the shipped one."""
+        result: CleaningModel = self._typed("trainCleaningModel", {}, CleaningModel)
+        return result
+
+    @command("models list", "getCleaningModels")
+    def get_cleaning_models(self) -> list[CleaningModel]:
+        """List the models trained for this corpus, the newest first."""
+        result: list[CleaningModel] = self._typed("getCleaningModels", {}, list[CleaningModel])
+        return result
+
+    @command("models apply", "applyCleaningModel")
+    def apply_cleaning_model(self, id: int | None = None) -> list[CleaningModel]:
+        """Clean all pages again with a trained model, or with no `id`, with the shipped one."""
+        result: list[CleaningModel] = self._typed(
+            "applyCleaningModel", {"id": id}, list[CleaningModel]
+        )
+        return result
+
+    @command("crawls start", "crawl")
+    def crawl(
+        self,
+        lrus: list[str] | str,
+        depth: int | None = None,
+        max_pages: int | None = None,
+        max_time: float | None = None,
+        exclude: list[str] | None = None,
+        sitemaps: bool | None = None,
+        user_agent: str | None = None,
+        cookies: str | dict[str, str] | None = None,
+        render: bool | None = None,
+        screenshots: bool | None = None,
+    ) -> int:
+        """Start one crawler per web entity, and give the number of current crawlers.
+
+        An entity already being crawled gets none. If any is unknown, nothing starts. What is not
+        given comes from `getCrawlSettings`. `max_time` is in seconds. `exclude` lists texts that
+        keep a URL out, with `*` for anything. `cookies` is a Cookie header, or one per domain.
+        """
+        result: int = self._typed(
+            "crawl",
+            {
+                "lrus": lrus,
+                "depth": depth,
+                "max_pages": max_pages,
+                "max_time": max_time,
+                "exclude": exclude,
+                "sitemaps": sitemaps,
+                "user_agent": user_agent,
+                "cookies": cookies,
+                "render": render,
+                "screenshots": screenshots,
+            },
+            int,
+        )
+        return result
+
+    @command("crawls count", "monitorCrawl")
+    def monitor_crawl(self) -> int:
+        """Count queued, running and paused crawlers. At 0, every fetched page and link is readable."""
+        result: int = self._typed("monitorCrawl", {}, int)
+        return result
+
+    @command("crawls list", "getCrawls")
+    def get_crawls(
+        self, state: str | None = None, lru: str | None = None, limit: int | None = None
+    ) -> list[Crawl]:
+        """List crawls, oldest first: all, those in one state, or one web entity's.
+
+        `limit` keeps the latest.
+        """
+        result: list[Crawl] = self._typed(
+            "getCrawls", {"state": state, "lru": lru, "limit": limit}, list[Crawl]
+        )
+        return result
+
+    @command("crawls details", "getCrawlDetails")
+    def get_crawl_details(
+        self, state: str | None = None, lru: str | None = None, limit: int | None = None
+    ) -> list[CrawlDetails]:
+        """List crawls as `getCrawls` does, with their entities' names, limits and finer counts."""
+        result: list[CrawlDetails] = self._typed(
+            "getCrawlDetails", {"state": state, "lru": lru, "limit": limit}, list[CrawlDetails]
+        )
+        return result
+
+    @command("crawls pause", "pauseCrawl")
+    def pause_crawl(self, id: int) -> Crawl:
+        """Make no further request until the crawl is resumed. It stays paused over a restart."""
+        result: Crawl = self._typed("pauseCrawl", {"id": id}, Crawl)
+        return result
+
+    @command("crawls resume", "resumeCrawl")
+    def resume_crawl(self, id: int) -> Crawl:
+        """Go on with a paused crawl, or with a failed one, trying its failed pages again."""
+        result: Crawl = self._typed("resumeCrawl", {"id": id}, Crawl)
+        return result
+
+    @command("crawls cancel", "cancelCrawl")
+    def cancel_crawl(self, id: int) -> Crawl:
+        """End a crawl for good. The pages that it has stored stay."""
+        result: Crawl = self._typed("cancelCrawl", {"id": id}, Crawl)
+        return result
+
+    @command("crawls problems", "getCrawlProblems")
+    def get_crawl_problems(self, id: int) -> list[CrawlProblem]:
+        """Group by reason the pages that failed or were left out in an entity's latest crawl."""
+        result: list[CrawlProblem] = self._typed("getCrawlProblems", {"id": id}, list[CrawlProblem])
+        return result
+
+    @command("pages explain", "explainPage")
+    def explain_page(self, url: str) -> PageExplanation:
+        """Say whether a known page was fetched, and if not, why."""
+        result: PageExplanation = self._typed("explainPage", {"url": url}, PageExplanation)
+        return result
+
+    @command("crawls check", "checkStartPages")
+    def check_start_pages(self, lru: str, urls: list[str] | None = None) -> list[StartPageCheck]:
+        """Fetch a web entity's start pages, or these, and say what a crawl would meet.
+
+        Nothing is stored. Up to 50 pages, at the usual pace.
+        """
+        result: list[StartPageCheck] = self._typed(
+            "checkStartPages", {"lru": lru, "urls": urls}, list[StartPageCheck]
+        )
+        return result
+
+    @command("crawls settings", "getCrawlSettings")
+    def get_crawl_settings(self) -> CrawlSettings:
+        """Read how this corpus is crawled: the server's defaults, with the corpus's own changes."""
+        result: CrawlSettings = self._typed("getCrawlSettings", {}, CrawlSettings)
+        return result
+
+    @command("crawls configure", "setCrawlSettings")
+    def set_crawl_settings(self, settings: SettingsChange) -> CrawlSettings:
+        """Change some of this corpus's crawl settings. A null restores the server's default."""
+        result: CrawlSettings = self._typed(
+            "setCrawlSettings", {"settings": settings}, CrawlSettings
+        )
+        return result
+
+    @command("snowballs start", "snowball")
+    def snowball(
+        self,
+        lrus: list[str] | None = None,
+        rounds: int = 1,
+        min_citations: int = 2,
+        max_entities: int = 100,
+        total_pages: int | None = None,
+        depth: int | None = None,
+        max_pages: int | None = None,
+    ) -> Snowball:
+        """Crawl, then take in and crawl the DISCOVERED entities cited by enough IN ones, in rounds.
+
+        It starts from `lrus`, or from the IN entities not yet crawled, and returns at once.
+        `max_entities` and `total_pages` hold over all rounds; `depth` and `max_pages` for each crawl.
+        """
+        result: Snowball = self._typed(
+            "snowball",
+            {
+                "lrus": lrus,
+                "rounds": rounds,
+                "min_citations": min_citations,
+                "max_entities": max_entities,
+                "total_pages": total_pages,
+                "depth": depth,
+                "max_pages": max_pages,
+            },
+            Snowball,
+        )
+        return result
+
+    @command("snowballs list", "getSnowballs")
+    def get_snowballs(self) -> list[Snowball]:
+        """List snowballs, oldest first."""
+        result: list[Snowball] = self._typed("getSnowballs", {}, list[Snowball])
+        return result
+
+    @command("snowballs cancel", "cancelSnowball")
+    def cancel_snowball(self, id: int) -> Snowball:
+        """End a snowball and its crawls. What it has taken in stays IN."""
+        result: Snowball = self._typed("cancelSnowball", {"id": id}, Snowball)
+        return result
 
     @command("entities declare", "declareWebEntity")
     def declare_web_entity(self, page_lru: str, depth: int | None = None) -> Entity:
@@ -589,4 +892,43 @@ class Client(Transport):
     def revoke_token(self, name: str) -> Token:
         """End a named token at once."""
         result: Token = self._typed("revokeToken", {"name": name}, Token)
+        return result
+
+    def clean_html(
+        self, html: str, url: str | None = None, mode: Literal["main", "prose"] = "main"
+    ) -> CleanText:
+        """Clean any page, with this corpus's model. Nothing is stored.
+
+        `mode` is `main` for the page's main content, or `prose` for all its running sentences.
+        `url` is only read for a date.
+        """
+        result: CleanText = self._typed(
+            "cleanHtml", {"html": html, "url": url, "mode": mode}, CleanText
+        )
+        return result
+
+    def clean_url(self, url: str, mode: Literal["main", "prose"] = "main") -> CleanText:
+        """Fetch a page, as politely as a crawl would, and clean it. Nothing is stored."""
+        result: CleanText = self._typed("cleanUrl", {"url": url, "mode": mode}, CleanText)
+        return result
+
+    @command("text show", "getText")
+    def get_text(self, url: str, mode: Literal["main", "prose"] = "main") -> CleanText:
+        """Read a stored page's clean text, without what repeats all over its web entity."""
+        result: CleanText = self._typed("getText", {"url": url, "mode": mode}, CleanText)
+        return result
+
+    @command("text status", "getTextStatus")
+    def get_text_status(self, wait: bool = False) -> TextStatus:
+        """Count cleaned and waiting pages, words, languages and duplicates, and list failures.
+
+        With `wait`, it answers once the pages stored so far are cleaned.
+        """
+        result: TextStatus = self._typed("getTextStatus", {"wait": wait}, TextStatus)
+        return result
+
+    @command("text reclean", "recleanText")
+    def reclean_text(self) -> TextStatus:
+        """Learn each web entity's template anew, from all its pages, and clean them again."""
+        result: TextStatus = self._typed("recleanText", {}, TextStatus)
         return result

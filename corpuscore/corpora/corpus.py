@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from corpuscore.config import Config
-from corpuscore.crawls import Fetcher
+from corpuscore.crawls import Crawls, Fetcher, has_unfinished_crawls
 from corpuscore.deadline import DeadlinePool
 from corpuscore.memory import Memory
+from corpuscore.text.store import Texts
+from corpuscore.text.workers import Cleaner
 
 
 class Closable(Protocol):
@@ -50,6 +52,7 @@ class Shared(_Parts):
         self.config = config
         self.resume = resume
         self.parsers = self._own(DeadlinePool(workers=2))
+        self.cleaner = self._own(Cleaner())
         self.fetcher = self._own(Fetcher(config))
 
 
@@ -61,10 +64,12 @@ class Corpus(_Parts):
         self.shared = shared
         try:
             self.memory = self._own(Memory(folder))
+            self.texts = self._own(Texts(self.memory, shared.cleaner, shared.config.text.auto))
+            self.crawls = self._own(Crawls(self.memory, shared.fetcher, shared.resume))
         except BaseException:
             self.close()
             raise
 
     @staticmethod
     def has_unfinished_work(folder: Path) -> bool:
-        return False
+        return has_unfinished_crawls(folder)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 from weakref import WeakSet
 
 from sqlalchemy import ColumnElement, func, select
@@ -34,6 +34,12 @@ from corpuscore.shapes.fetching import Failure
 _RETRIED = json_text([*(set(Failure) - {Failure.DISALLOWED}), Outcome.STATUS])
 
 
+class Started(NamedTuple):
+    crawl_ids: list[int]
+    """One for each entity, whether its crawl is new or was under way."""
+    current: int
+
+
 class Crawls:
     """Safe to use from any thread. Without `resume`, earlier crawls wait until asked for again."""
 
@@ -62,8 +68,8 @@ class Crawls:
         request: CrawlRequest,
         cookies: Cookies | None = None,
         started_by: str | None = None,
-    ) -> list[int]:
-        """Crawl each entity that is not being crawled. Gives the id of each one's crawl."""
+    ) -> Started:
+        """Crawl each entity that is not being crawled."""
         for url in request.start_urls or ():
             parse_lru(url)
         with self._changing() as writer:
@@ -81,7 +87,7 @@ class Crawls:
             active.update(zip(new, added, strict=True))
             ids = [active[id_] for id_ in entity_ids]
             self._scheduler.dormant -= set(ids)
-        return ids
+            return Started(ids, self._count(writer))
 
     def count(self) -> int:
         """Queued, running and paused crawlers. A snowball between two rounds counts as one."""
@@ -185,9 +191,11 @@ class Crawls:
             self._scheduler.save_failures()
             # Only a cancellation adds links, and has to wait for the graph.
             block = self.memory.indexing if adding_links else self.memory.writing
-            with block(urgent=False) as writer:
-                yield writer
-            self._scheduler.nudge()
+            try:
+                with block(urgent=False) as writer:
+                    yield writer
+            finally:
+                self._scheduler.nudge()
 
     def _cancel(self, writer: Writer, crawl_ids: list[int]) -> None:
         runs = self._scheduler.runs

@@ -42,7 +42,7 @@ def verdict(reader: Reader, run: Run) -> tuple[State, str | None]:
     if not reader.sql("SELECT 1 FROM entities WHERE id = ?", run.entity_id).first():
         return "cancelled", ENTITY_GONE
     groups = {
-        row[0]: _Group(*row)
+        row[0]: _Group._make(row)
         for row in reader.sql(
             "SELECT outcome, count(*), note, depth, leads_to, min(priority) AS first FROM frontier"
             " WHERE crawl_id = ? AND kind = 0 AND outcome IS NOT NULL"

@@ -47,7 +47,7 @@ def explain_page(reader: Reader, lru: str) -> PageExplanation:
         select(frontier).where(frontier.c.crawl_id == crawl.id, frontier.c.key == page_key(lru))
     ).first()
     is_active = crawl.state in ACTIVE_STATES
-    if entry is not None and entry.page_id != page_id:
+    if entry is not None and entry.page_id != page_id and reader.owners[entry.page_id]:
         return because(f"It is the same page as {url_of(entry.page_id)}, which stands for it.")
     if entry is not None and entry.outcome is None:
         if is_active:

@@ -156,10 +156,11 @@ def next_entries(reader: Reader, run: Run, host: int, limit: int) -> list[Entry]
 def recall(reader: Reader, run: Run) -> None:
     """Rebuild what a run remembers of its frontier, after a pause or a restart."""
     waiting = reader.sql(
-        "SELECT host, count(*) FROM frontier WHERE crawl_id = ? AND outcome IS NULL GROUP BY host",
+        "SELECT host, count(*) AS entries FROM frontier"
+        " WHERE crawl_id = ? AND outcome IS NULL GROUP BY host",
         run.id,
     )
-    run.waiting.update({host: count for host, count in waiting})  # noqa: C416
+    run.waiting.update({row.host: row.entries for row in waiting})
     for lru in reader.sql_json(
         "SELECT json_group_array(pages.lru) FROM frontier"
         " CROSS JOIN pages ON pages.id = page_id WHERE crawl_id = ?",

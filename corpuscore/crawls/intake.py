@@ -158,8 +158,9 @@ class Intake:
         writer.sql("DELETE FROM frontier WHERE crawl_id = ? AND key = ?", run.id, entry.key)
         for page_id, short in shorteners.take_waiting(writer, run.id, entry.lru):
             targets = ints(add_links(writer, page_id, [record.redirects_to or short]))
-            depth = load_fetches(writer, [page_id])[page_id].depth or 0
-            self._offers += frontier.offers(run, writer.owners, targets, depth + 1)
+            for source in load_fetches(writer, [page_id]).values():
+                depth = (source.depth or 0) + 1
+                self._offers += frontier.offers(run, writer.owners, targets, depth)
 
     def _take_sitemap(self, run: Run, entry: Entry, record: Record) -> None:
         writer = self._writer

@@ -5,7 +5,7 @@ import shutil
 import threading
 import time
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -19,7 +19,7 @@ from corpuscore.crawls.intake import Arrival, Intake
 from corpuscore.crawls.opening import open_runs
 from corpuscore.crawls.run import Entry, Run
 from corpuscore.errors import StorageError
-from corpuscore.memory import Memory, Writer, slices
+from corpuscore.memory import Memory, Writer
 from corpuscore.memory.schema.crawls import crawls
 from corpuscore.memory.transaction import among
 from corpuscore.memory.turns import Turns
@@ -27,8 +27,13 @@ from corpuscore.shapes.fetching import Record
 
 log = logging.getLogger(__name__)
 
-# Records gather for this long: a transaction costs as much as a dozen pages.
-GATHER_SECONDS = 0.2
+# A transaction costs as much as a dozen pages, and a crash costs the records not yet stored. So
+# records gather for some multiple of the time that the last ones took to store.
+GATHER_FACTOR = 6
+SHORTEST_GATHER, LONGEST_GATHER = 0.025, 0.25
+# A user's write waits for one transaction at most: about 40 ms at the smaller size.
+LINKS_PER_BATCH = 30_000
+LINKS_PER_BATCH_WHILE_CURATED = 8000
 # Crawls stop while there is still room to say so, and to go on curating.
 RESERVE_BYTES = 100_000_000
 RESERVE_SHARE = 0.02
@@ -54,6 +59,9 @@ class Scheduler:
         self._wake = threading.Event()
         self._thread: threading.Thread | None = None
         self._is_closed = False
+        self._starved = 0
+        self._patience = SHORTEST_GATHER
+        self._next_opening = 0.0
         self._has_news = False
         self._queue: list[int] = []
         self._owners_version = memory.shared_owners.version
@@ -76,9 +84,7 @@ class Scheduler:
 
     def _work(self) -> None:
         while True:
-            busy = self.runs or self._queue or self.unsaved
-            self._wake.wait(GATHER_SECONDS if busy else None)
-            self._wake.clear()
+            self._gather()
             with self.turns.take(urgent=False):
                 closing = self._is_closed
                 try:
@@ -92,6 +98,13 @@ class Scheduler:
                     self.drop(list(self.runs.values()))
                     self._fetcher.places.ask(self, 0, 0)
                     return
+
+    def _gather(self) -> None:
+        if not (self.runs or self._queue or self.unsaved):
+            self._wake.wait()
+        else:
+            self._wake.wait(self._patience)
+        self._wake.clear()
 
     def _tick(self) -> None:
         now = time.monotonic()
@@ -113,21 +126,28 @@ class Scheduler:
             pass
 
     def take_arrivals(self) -> None:
+        self._starved = 0
         arrivals = [self._inbox.popleft() for _ in range(len(self._inbox))]
         arrivals = [arrival for arrival in arrivals if self.runs.get(arrival.run.id) is arrival.run]
-        for batch in slices(
-            self._memory, arrivals, lambda a: len(a.record.links) if a.record else 0
-        ):
+        started = time.monotonic()
+        for batch in _batches(arrivals, self._memory.is_being_curated):
             with self._memory.indexing() as writer:
                 Intake(writer).take(batch)
                 self._advance(writer, dict.fromkeys(arrival.run for arrival in batch))
+        if arrivals:
+            patience = GATHER_FACTOR * (time.monotonic() - started)
+            self._patience = min(LONGEST_GATHER, max(SHORTEST_GATHER, patience))
 
     def _advance(self, writer: Writer, runs: Collection[Run]) -> None:
+        for run in runs:
+            if run.given_up:
+                keys = {key for key, entry in run.handed_out.items() if entry.host in run.given_up}
+                self._fetcher.soon(run.session.withdraw, keys)
         if not self._is_closed:
             handed = [
                 (run, work)
                 for run in runs
-                if not run.is_pausing and (work := supply.next_work(writer, run))
+                if not run.is_pausing and (work := supply.next_work(writer, run, len(self.runs)))
             ]
             if handed:
                 self._fetcher.soon(self._start_fetching, handed)
@@ -164,11 +184,16 @@ class Scheduler:
                 if self._cookies:
                     self._cookies.keep_only(set(jobs.active_by_entity(reader).values()))
             self._queue = sorted(set(wanting) - self.dormant - self.runs.keys())
+        started = time.monotonic()
+        # Choosing start pages scans links, which must not crowd out the crawls under way.
+        if self.runs and self._queue and started < self._next_opening:
+            return False
         granted = self._fetcher.places.ask(self, len(self.runs), len(self._queue))
         if not granted:
             return False
         opening, self._queue = self._queue[:granted], self._queue[granted:]
         runs = open_runs(self._memory, self._fetcher, self._cookies, opening)
+        self._next_opening = started + 3 * (time.monotonic() - started)
         self._has_news |= len(runs) < granted
         self.runs |= {run.id: run for run in runs}
         with self._memory.indexing() as writer:
@@ -185,10 +210,11 @@ class Scheduler:
     def _arrive(self, run: Run, entry: Entry, record: Record | None) -> None:
         self._inbox.append(Arrival(run, entry, record, time.time()))
         run.unanswered -= 1
-        # A crawler that waits a second between requests loses nothing by waiting for the batch.
-        in_a_hurry = run.session.options.delay < GATHER_SECONDS or len(self.runs) == 1
-        if not run.unanswered and in_a_hurry:
-            self._wake.set()
+        if not run.unanswered:
+            # While most crawlers have work, the others can wait for the batch to fill.
+            self._starved += 1
+            if self._starved * 2 >= len(self.runs):
+                self._wake.set()
 
     def _follow_boundaries(self) -> None:
         """Take back the entries that now belong to another entity."""
@@ -243,3 +269,13 @@ class Scheduler:
             ended = select(crawls.c.snowball_id).where(crawls.c.id.in_(among(self.unsaved)))
             snowballs.end(writer, writer.column(ended), "cancelled", reason)
         self.unsaved = {}
+
+
+def _batches(arrivals: list[Arrival], is_being_curated: bool) -> Iterator[list[Arrival]]:
+    limit = LINKS_PER_BATCH_WHILE_CURATED if is_being_curated else LINKS_PER_BATCH
+    start = links = 0
+    for end, arrival in enumerate(arrivals, 1):
+        links += 20 + (len(arrival.record.links) if arrival.record else 0)
+        if links >= limit or end == len(arrivals):
+            yield arrivals[start:end]
+            start, links = end, 0

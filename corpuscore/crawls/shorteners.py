@@ -57,4 +57,4 @@ def take_waiting(writer: Writer, crawl_id: int, lru: str | None = None) -> list[
         where += " AND lru IN (SELECT value FROM json_each(?))"
         parameters += (json_text(spellings(lru)),)
     query = f"DELETE FROM waiting_links {where} RETURNING page_id, lru"
-    return [(page_id, short) for page_id, short in writer.sql(query, *parameters)]
+    return [(row.page_id, row.lru) for row in writer.sql(query, *parameters)]

@@ -13,22 +13,23 @@ from corpuscore.lru import cited_lru, head_of, host_of, is_ip_address, lru_to_ur
 from corpuscore.memory import Reader, Writer
 from corpuscore.shapes.fetching import Failure, Record, Task, Want
 
-# Entries out at once. Enough to bridge the time between two transactions, and no more: their
-# records wait in memory, and are fetched again after a crash.
-PER_HOST = 32
-PER_CRAWL = 128
+# Entries out at once: enough to bridge the time between two transactions. If storing falls
+# behind, their records are all that can pile up in memory.
+PER_CORPUS = 4096
+LEAST_PER_CRAWL, MOST_PER_CRAWL = 16, 256
 FOREIGN_NOTE = "The page belongs to another web entity."
 
 
-def next_work(writer: Writer, run: Run) -> list[tuple[Entry, Work]]:
+def next_work(writer: Writer, run: Run, crawls: int) -> list[tuple[Entry, Work]]:
     """Hand out entries, host by host, so that a slow host holds up no other."""
     out = Counter(entry.host for entry in run.handed_out.values())
     budget = run.budget_left - sum(count for host, count in out.items() if host > 0)
-    share = max(2, min(PER_HOST, PER_CRAWL // max(1, len(run.waiting))))
+    window = max(LEAST_PER_CRAWL, min(MOST_PER_CRAWL, PER_CORPUS // crawls))
+    share = max(2, window // max(1, len(run.waiting)))
     found = []
     for host in list(run.waiting):
-        while out[host] <= share // 2 and out[host] < run.waiting[host]:
-            room = min(share - out[host], PER_CRAWL - len(run.handed_out))
+        while out[host] <= share * 2 // 3 and out[host] < run.waiting[host]:
+            room = min(share - out[host], 2 * MOST_PER_CRAWL - len(run.handed_out))
             room = min(room, budget) if host > 0 else room
             if room <= 0 or host in run.given_up:
                 break

@@ -23,6 +23,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -149,7 +150,7 @@ class Web:
     def gaps(self, prefix=""):
         """The seconds between one request and the next, robots.txt included."""
         times = [r.time for r in list(self.requests) if r.url.startswith(prefix)]
-        return [later - earlier for earlier, later in zip(times, times[1:], strict=False)]
+        return [later - earlier for earlier, later in pairwise(times)]
 
     @cached_property
     def ca_file(self):

@@ -143,7 +143,7 @@ class Session:
         earlier: Record | None = None
         while True:
             try:
-                record = await self._exchange(task, delay, first=bool(losses))
+                record = await self._exchange(task, delay, first=bool(attempts or losses))
             except Unavailable as error:
                 return Record(failure=Failure.NO_WORKER, error=str(error))
             if record.failure is Failure.LOST:
