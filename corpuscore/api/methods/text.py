@@ -1,0 +1,55 @@
+"""Clean text."""
+
+from corpuscore.api.call import Call
+from corpuscore.api.registry import method
+from corpuscore.errors import InvalidInput, NotFound
+from corpuscore.lru import lru_to_url, parse_lru
+from corpuscore.shapes.text import CleanText, Mode, TextStatus
+from corpuscore.text import listing
+
+
+@method("cleanHtml", "read")
+def clean_html(call: Call, html: str, url: str | None = None, mode: Mode = "main") -> CleanText:
+    """Clean any page, with this corpus's model. Nothing is stored.
+
+    `mode` is `main` for the page's main content, or `prose` for all its running sentences.
+    `url` is only read for a date.
+    """
+    return call.corpus.texts.clean_html(html, url, mode)
+
+
+@method("cleanUrl", "write")
+def clean_url(call: Call, url: str, mode: Mode = "main") -> CleanText:
+    """Fetch a page, as politely as a crawl would, and clean it. Nothing is stored."""
+    address = lru_to_url(parse_lru(url))
+    page = call.server.shared.fetcher.fetch(address, typed=call.caller.is_owner)
+    if page.error or not page.status or page.status >= 300:
+        raise NotFound(f"Cannot fetch {address}: {page.error or f'it answered {page.status}.'}")
+    if not page.body:
+        raise InvalidInput(f"{address} is not an HTML page ({page.content_type or 'it is empty'}).")
+    return call.corpus.texts.clean_html(page.text, page.url, mode)
+
+
+@method("getText", "read", "text show")
+def get_text(call: Call, url: str, mode: Mode = "main") -> CleanText:
+    """Read a stored page's clean text, without what repeats all over its web entity."""
+    return call.corpus.texts.text_of(parse_lru(url), mode)
+
+
+@method("getTextStatus", "read", "text status")
+def get_text_status(call: Call, wait: bool = False) -> TextStatus:
+    """Count cleaned and waiting pages, words, languages and duplicates, and list failures.
+
+    With `wait`, it answers once the pages stored so far are cleaned.
+    """
+    if wait:
+        call.corpus.texts.wait()
+    return listing.text_status(call.corpus.texts)
+
+
+@method("recleanText", "write", "text reclean")
+def reclean_text(call: Call) -> TextStatus:
+    """Learn each web entity's template anew, from all its pages, and clean them again."""
+    call.corpus.texts.backlog.start_over()
+    call.corpus.texts.notice_work()
+    return listing.text_status(call.corpus.texts)

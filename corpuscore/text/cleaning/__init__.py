@@ -1,0 +1,1 @@
+"""From one HTML page to its clean text. Pure functions, meant to run in a worker process."""

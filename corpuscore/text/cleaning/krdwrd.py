@@ -1,0 +1,88 @@
+"""KrdWrd's annotation format: `krdwrd-tag-N` classes, added to a page's own."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from corpuscore.shapes.text import Tag
+from corpuscore.text.cleaning.blocks import Blocks
+from corpuscore.text.cleaning.document import Document
+from corpuscore.text.votes import BOILERPLATE, TIE
+
+_CLASS_OF = {TIE: "krdwrd-tag-mrgtie", **{tag: f"krdwrd-tag-{tag}" for tag in (1, 2, 3)}}
+_TAG_OF = {name: tag for tag, name in _CLASS_OF.items()}
+_CLASS_ATTRIBUTE = re.compile(r' class="([^"]*)"')
+
+
+def read_tags(document: Document) -> list[Tag]:
+    """Each text node's tag: that of its nearest tagged ancestor, or boilerplate."""
+    tags = np.full(len(document.texts), BOILERPLATE)
+    for element, markup in enumerate(document.tags):
+        if "krdwrd-tag-" in markup:
+            own = [_TAG_OF[name] for name in _classes(markup) if name in _TAG_OF]
+            if own:
+                tags[document.starts[element] : document.ends[element]] = own[-1]
+    return list(tags.tolist())
+
+
+def has_tags(document: Document) -> bool:
+    return any("krdwrd-tag-" in markup for markup in document.tags)
+
+
+def write_tags(document: Document, tags: Sequence[Tag]) -> str:
+    """The page with each text node's tag on its parent, and no other tags.
+
+    Where one parent's text nodes differ, each is wrapped in a `<kw>`, as KrdWrd does.
+    """
+    pieces = document.pieces.copy()
+    of_parent: dict[int, int | None] = {}
+    for parent, tag in zip(document.text_parents, tags, strict=True):
+        of_parent[parent] = tag if of_parent.get(parent, tag) == tag else None
+    for element, markup in enumerate(document.tags):
+        own = of_parent.get(element)
+        if own is not None or "krdwrd-tag-" in markup:
+            place = document.tag_pieces[element]
+            pieces[place] = pieces[place][: -len(markup)] + _with_tag(markup, own)
+    for parent, place, tag in zip(document.text_parents, document.text_pieces, tags, strict=True):
+        if of_parent[parent] is None:
+            text, _, markup = pieces[place].partition("<")
+            pieces[place] = f'<kw class="{_CLASS_OF[tag]}">{text}</kw><{markup}'
+    return ">".join(pieces)
+
+
+def tags_of_nodes(blocks: Blocks, block_tags: Sequence[Tag]) -> list[Tag]:
+    return list(np.repeat(np.array(block_tags, np.int64), np.diff(blocks.bounds)).tolist())
+
+
+def tags_of_blocks(blocks: Blocks, node_tags: Sequence[Tag]) -> list[Tag]:
+    """The tag that covers most of each block's text."""
+    lengths = np.zeros((len(blocks), 4))
+    owners = np.repeat(np.arange(len(blocks)), np.diff(blocks.bounds))
+    np.add.at(lengths, (owners, np.array(node_tags, np.int64)), [len(p) for p in blocks.parts])
+    return list(lengths.argmax(axis=1).tolist())
+
+
+def tagged_text(blocks: Blocks, node_tags: Sequence[Tag], wanted: Sequence[Tag]) -> str:
+    """The text that carries one of the wanted tags, a line for each block."""
+    lines = []
+    for start, end in zip(blocks.bounds.tolist(), blocks.bounds[1:].tolist(), strict=False):
+        parts = (blocks.parts[n] if node_tags[n] in wanted else " " for n in range(start, end))
+        lines.append(" ".join("".join(parts).split()))
+    return "\n".join(filter(None, lines))
+
+
+def _classes(markup: str) -> list[str]:
+    found = _CLASS_ATTRIBUTE.search(markup)
+    return found[1].split() if found else []
+
+
+def _with_tag(markup: str, tag: int | None) -> str:
+    found = _CLASS_ATTRIBUTE.search(markup)
+    classes = [name for name in _classes(markup) if not name.startswith("krdwrd-tag-")]
+    if tag is not None:
+        classes.append(_CLASS_OF[tag])
+    attribute = f' class="{" ".join(classes)}"' if classes else ""
+    if not found:
+        return markup + attribute
+    return markup[: found.start()] + attribute + markup[found.end() :]

@@ -1,0 +1,73 @@
+"""A trained classifier, and its file: NumPy arrays of numbers, which run no code."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from corpuscore.errors import StorageError
+from corpuscore.text.cleaning import network
+from corpuscore.text.cleaning.blocks import Floats, Integers
+from corpuscore.text.cleaning.features import Features
+from corpuscore.text.cleaning.graph import Graph
+from corpuscore.text.cleaning.tape import Tape, Value
+
+SHIPPED = Path(__file__).with_name("model.npz")
+
+Weights = dict[str, Floats]
+
+
+@dataclass(slots=True)
+class Model:
+    names: Integers  # sorted hashes, one for each row of a network's table of that name
+    words: Integers
+    centre: Floats
+    spread: Floats
+    networks: list[Weights]  # trained apart; their log-odds are averaged
+
+    def graph(self, features: Features) -> Graph:
+        graph = Graph(features, self.names, self.words)
+        graph.measures = (graph.measures - self.centre) / self.spread
+        return graph
+
+    def log_odds(self, features: Features) -> Floats:
+        graph = self.graph(features)
+        total = np.zeros((graph.block_count, 3), np.float32)
+        for weights in self.networks:
+            names = Value(weights["names"][graph.name_rows])
+            words = Value(weights["words"][graph.word_rows])
+            layers = {name: Value(matrix) for name, matrix in weights.items()}
+            verdicts = network.run(Tape(), graph, graph.measures, names, words, layers)
+            total += network.conclude(verdicts)
+        return total / np.float32(len(self.networks))
+
+    def to_bytes(self) -> bytes:
+        stacked = {
+            f"weights_{name}": np.array([weights[name] for weights in self.networks], np.float16)
+            for name in self.networks[0]
+        }
+        fixed = {name: getattr(self, name) for name in ("names", "words", "centre", "spread")}
+        file = io.BytesIO()
+        np.savez_compressed(file, allow_pickle=False, **fixed, **stacked)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Model":
+        try:
+            with np.load(io.BytesIO(data), allow_pickle=False) as file:
+                names = ["names", "words", *network.weight_shapes(len(file["centre"]))]
+                stacked = {name: file[f"weights_{name}"].astype(np.float32) for name in names}
+                networks = [
+                    {name: stacked[name][n] for name in names} for n in range(len(stacked["names"]))
+                ]
+                return cls(file["names"], file["words"], file["centre"], file["spread"], networks)
+        except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+            raise StorageError(f"This is not a cleaning model of this version: {error}") from None
+
+
+@cache
+def shipped_model() -> Model:
+    return Model.from_bytes(SHIPPED.read_bytes())

@@ -1,0 +1,115 @@
+"""A page and the classifier's verdict on each of its blocks."""
+
+from functools import cached_property
+
+import numpy as np
+
+from corpuscore.shapes.text import CleanText, Mode, Tag
+from corpuscore.text.cleaning import krdwrd, template
+from corpuscore.text.cleaning.blocks import Flags, Floats, split_blocks
+from corpuscore.text.cleaning.document import parse
+from corpuscore.text.cleaning.features import Features, describe
+from corpuscore.text.cleaning.language import detect_language
+from corpuscore.text.cleaning.metadata import published_on, read_head
+from corpuscore.text.cleaning.model import Model, shipped_model
+from corpuscore.text.cleaning.network import MAIN, NEUTRAL, PROSE, chances
+from corpuscore.text.records import Template
+
+OUTPUT_OF: dict[Mode, int] = {"main": MAIN, "prose": PROSE}
+# A little below even odds, which is where F1 peaks.
+KEEP_ABOVE = -0.6
+
+
+class Page:
+    """Each step is taken when it is first needed."""
+
+    def __init__(self, html: str, model: Model | None = None, site: Template | None = None) -> None:
+        self.document = parse(html)
+        self.head = read_head(self.document)
+        self.blocks = split_blocks(self.document)
+        self._model, self._site = model, site
+
+    @cached_property
+    def features(self) -> Features:
+        return describe(self.blocks, self.head.title, self.head.description)
+
+    @property
+    def sizes(self) -> Floats:
+        return self.features.sizes if len(self.blocks) else np.zeros(0, np.float32)
+
+    @cached_property
+    def log_odds(self) -> Floats:
+        if not len(self.blocks):
+            return np.zeros((0, 3), np.float32)
+        alone = (self._model or shipped_model()).log_odds(self.features)
+        return template.apply(self._site, self.blocks, self.sizes, alone) if self._site else alone
+
+    def kept(self, mode: Mode) -> Flags:
+        return choose(self.log_odds, self.sizes, mode)
+
+    def tags(self, mode: Mode) -> list[Tag]:
+        """`prose` keeps the blocks tagged 3; `main` keeps those tagged 2 as well."""
+        kept, odds = self.kept(mode), self.log_odds
+        if mode == "prose":
+            neutral = odds[:, NEUTRAL] > 0
+            return list(np.where(kept, 3, np.where(neutral, 2, 1)).tolist())
+        outline = self.blocks.outline
+        titling = outline.inside("h1") | outline.inside("heading") | outline.inside("caption")
+        neutral = titling[self.blocks.bounds[:-1]] | (
+            odds[:, NEUTRAL] > np.maximum(odds[:, PROSE], 0)
+        )
+        return list(np.where(kept, np.where(neutral, 2, 3), 1).tolist())
+
+    def text(self, mode: Mode) -> str:
+        return self.blocks.join(self.kept(mode).tolist())
+
+    def tagged_html(self, tags: list[Tag]) -> str:
+        return krdwrd.write_tags(self.document, krdwrd.tags_of_nodes(self.blocks, tags))
+
+    def doubt(self, mode: Mode) -> float:
+        """The share of the text, from 0 to 1, that the model expects to have misjudged."""
+        chance = chances(self.log_odds[:, OUTPUT_OF[mode]] / 2)
+        wrong = float(self.sizes @ np.minimum(chance, 1 - chance))
+        return round(wrong / (float(self.sizes @ chance) + 20), 4)
+
+    @cached_property
+    def language(self) -> str | None:
+        text = self.text("prose")
+        if len(text) < 200:
+            text = self.text("main") or " ".join(self.blocks.texts)
+        return detect_language(text, self.head.language)
+
+    @property
+    def title(self) -> str | None:
+        """The headline, without the site's name that the `<title>` adds to it."""
+        stated = self.head.title
+        headings = self.blocks.outline.inside("h1")[self.blocks.bounds[:-1]]
+        headlines = [self.blocks.texts[n].rstrip(" ¶#") for n in np.flatnonzero(headings)[:10]]
+        within = [text for text in headlines if text in stated and len(text) > len(stated) / 3]
+        return max(within, key=len, default=stated or next(iter(headlines), "")[:500]) or None
+
+    def date(self, url: str | None) -> str | None:
+        return published_on(self.document, self.head, url)
+
+    def cleaned(self, mode: Mode, url: str | None) -> CleanText:
+        return CleanText(
+            text=self.text(mode),
+            tagged_html=self.tagged_html(self.tags(mode)),
+            language=self.language,
+            title=self.title,
+            date=self.date(url),
+        )
+
+
+def choose(log_odds: Floats, sizes: Floats, mode: Mode) -> Flags:
+    odds = log_odds[:, OUTPUT_OF[mode]]
+    kept = odds > KEEP_ABOVE
+    if mode == "main" and len(odds) and not kept.any():
+        # Even a page of links has a main content: its likeliest part.
+        kept = odds > odds[np.argmax(odds + np.log(sizes))] - 1
+    return kept
+
+
+def clean_html(html: str, url: str | None = None, mode: Mode = "main") -> CleanText:
+    """Clean one page in this process, with the shipped model and no deadline."""
+    return Page(html).cleaned(mode, url)

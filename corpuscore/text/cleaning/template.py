@@ -1,0 +1,121 @@
+"""A site's template, learned from several of its pages: what repeats, and where content goes."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+from msgspec import Struct
+
+from corpuscore.text.cleaning.blocks import Blocks, Flags, Floats, Integers
+from corpuscore.text.cleaning.network import MAIN, PROSE
+from corpuscore.text.records import Template
+
+MIN_PAGES = 5
+REP = 0.4
+SH = 0.6
+INS = 3.0
+OUT = 3.0
+_FIRST_CLASS = re.compile(r' class="\s*([a-zA-Z_-]*)')
+
+
+class Sample(Struct):
+    """What one page tells about its site."""
+
+    blocks: list[int]
+    content: list[tuple[int, float]]  # the hash and size of each block that the model kept
+    containers: list[int]  # the paths of the elements around that content, outermost first
+
+
+def sample(blocks: Blocks, sizes: Floats, log_odds: Floats) -> Sample:
+    hashes = _hashes(blocks)
+    kept = log_odds[:, MAIN] > 0
+    running = np.append(0, np.cumsum(sizes * kept))
+    elements, paths, firsts, lasts = _paths(blocks)
+    around = running[lasts] - running[firsts] > 0.9 * running[-1]
+    content = list(zip(hashes[kept].tolist(), sizes[kept].tolist(), strict=True))
+    return Sample(hashes.tolist(), content, paths[around].tolist())
+
+
+def learn(samples: Sequence[Sample]) -> Template | None:
+    """None when there are too few different pages to tell a template from content."""
+    distinct = _without_copies(samples)
+    if len(distinct) < MIN_PAGES:
+        return None
+    pages = Counter(block for page in distinct for block in set(page.blocks))
+    often = max(MIN_PAGES, REP * len(distinct))
+    votes = Counter(step for page in distinct for step in enumerate(page.containers))
+    common = [step for step, count in votes.items() if count >= max(MIN_PAGES, SH * len(distinct))]
+    return Template(
+        repeated=sorted(block for block, count in pages.items() if count >= often),
+        container=max(common)[1] if common else None,
+    )
+
+
+def apply(template: Template, blocks: Blocks, sizes: Floats, log_odds: Floats) -> Floats:
+    """The model's log-odds, corrected by what the site's other pages show."""
+    repeated = np.isin(_hashes(blocks), template.repeated)
+    own = ~repeated & (log_odds[:, MAIN] > 0)
+    result = log_odds.copy()
+    inside = _container(template, blocks, sizes * ~repeated)
+    if inside is not None and sizes[own & inside].sum() >= 0.3 * sizes[own].sum():
+        if not inside.all():
+            result[:, MAIN] += np.where(inside, INS * ~repeated, -OUT)
+    own = ~repeated & (result[:, MAIN] > 0)
+    if not own.any():
+        return log_odds
+    # A short block that repeats in the midst of content is a heading such as "See also".
+    amid = (np.cumsum(own) > 0) & (np.cumsum(own[::-1])[::-1] > 0)
+    dropped = repeated & (~amid | (sizes >= 8))
+    for output in MAIN, PROSE:
+        result[dropped, output] -= 14
+    return result
+
+
+def _without_copies(samples: Sequence[Sample]) -> list[Sample]:
+    """Pages that each add content. One article at many addresses must not pass for a template."""
+    seen: set[int] = set()
+    distinct = []
+    for page in samples:
+        new = sum(size for block, size in page.content if block not in seen)
+        if new > min(25, 0.15 * sum(size for _, size in page.content)):
+            distinct.append(page)
+            seen.update(page.blocks)
+    return distinct
+
+
+def _hashes(blocks: Blocks) -> Integers:
+    return np.array([crc32(text.encode()) + (len(text) << 32) for text in blocks.texts], np.int64)
+
+
+def _paths(blocks: Blocks) -> tuple[Integers, Integers, Integers, Integers]:
+    """For each element that holds text: a hash of the way down to it, and its range of blocks."""
+    document, outline = blocks.document, blocks.outline
+    elements = np.flatnonzero(outline.ends > outline.starts)
+    paths = []
+    above = [(outline.count + 1, 0)]
+    for element in elements.tolist():
+        while above[-1][0] <= document.starts[element]:
+            above.pop()
+        step = document.names[element]
+        if len(above) > 2 and (named := _FIRST_CLASS.search(document.tags[element])):
+            step += "." + named[1]
+        paths.append(crc32(step.encode(), above[-1][1] ^ 1))
+        above.append((document.ends[element], paths[-1]))
+    firsts = np.searchsorted(blocks.bounds, outline.starts[elements], "right") - 1
+    return elements, np.array(paths), firsts, np.searchsorted(blocks.bounds, outline.ends[elements])
+
+
+def _container(template: Template, blocks: Blocks, own_sizes: Floats) -> Flags | None:
+    if template.container is None:
+        return None
+    _, paths, firsts, lasts = _paths(blocks)
+    firsts, lasts = firsts[paths == template.container], lasts[paths == template.container]
+    if not len(firsts):
+        return None
+    running = np.append(0, np.cumsum(own_sizes))
+    best = np.argmax(running[lasts] - running[firsts])
+    inside = np.zeros(len(blocks), bool)
+    inside[firsts[best] : lasts[best]] = True
+    return inside

@@ -1,0 +1,1 @@
+"""Training the block classifier, and measuring it."""

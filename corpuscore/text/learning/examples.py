@@ -1,0 +1,102 @@
+"""From pages with gold text or tags to what the network learns from."""
+
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from corpuscore.shapes.text import Mode, Tag
+from corpuscore.text import votes
+from corpuscore.text.cleaning.blocks import Blocks, Flags, Floats, split_blocks
+from corpuscore.text.cleaning.features import describe
+from corpuscore.text.cleaning.network import MAIN, NEUTRAL, PROSE
+from corpuscore.text.cleaning.page import OUTPUT_OF, Page
+from corpuscore.text.learning.fitting import Example
+
+_VARIANTS = 4
+_SENTENCE_ENDS = tuple('.!?。！？"”’»)')
+
+
+def targets_from_tags(tags: list[Tag], mode: Mode) -> dict[int, Floats]:
+    tied = np.equal(tags, votes.TIE)
+    return {
+        OUTPUT_OF[mode]: np.where(tied, 0.5, np.isin(tags, votes.KEPT[mode])).astype(np.float32),
+        NEUTRAL: np.equal(tags, votes.NEUTRAL).astype(np.float32),
+    }
+
+
+def example(site: str, page: Page, targets: dict[int, Floats], seed: int | None = None) -> Example:
+    """With a seed, the example comes with shortened variants of the page."""
+    whole = Example(site, page.features, targets)
+    if PROSE not in targets:
+        whole.guessed = {PROSE: _guess_prose(page, targets[MAIN])}
+    if seed is None:
+        return whole
+    random = np.random.default_rng(seed)
+    wanted = targets[MAIN if MAIN in targets else PROSE] > 0.5
+    variants = []
+    for _ in range(_VARIANTS):
+        kept = _thin_out(page, wanted, random)
+        if kept.any() and len(fewer := _only(page.blocks, kept)) == kept.sum():
+            variants.append(
+                Example(
+                    site,
+                    describe(fewer, page.head.title, page.head.description),
+                    targets={output: shares[kept] for output, shares in targets.items()},
+                    guessed={output: shares[kept] for output, shares in whole.guessed.items()},
+                )
+            )
+    return replace(whole, variants=variants)
+
+
+def _guess_prose(page: Page, main: Floats) -> Floats:
+    """Sentences of the main content are prose, and fragments are not; the rest is left open."""
+    blocks, sizes = page.blocks, page.sizes
+    firsts, outline = blocks.bounds[:-1], blocks.outline
+    other = (outline.inside("h1") | outline.inside("heading") | outline.inside("pre"))[firsts]
+    ended = np.array([text.endswith(_SENTENCE_ENDS) for text in blocks.texts])
+    guess = np.full(len(blocks), np.nan, np.float32)
+    guess[(main > 0.5) & ((ended & (sizes > 4)) | (sizes > 25))] = 1
+    guess[(main < 0.5) & (sizes < 40)] = 0
+    guess[other | (~ended & (sizes < 8))] = 0
+    return guess
+
+
+def _thin_out(page: Page, wanted: Flags, random: np.random.Generator) -> Flags:
+    """Less content, less boilerplate or both: the same site could have published such a page."""
+    kept = np.ones(len(wanted), bool)
+    if random.random() < 0.7:
+        running = np.cumsum(page.sizes * wanted)
+        limit = max(running[-1] * random.uniform(0.15, 0.8) ** 2, 15)
+        beyond = np.flatnonzero(wanted & (running - page.sizes > limit))
+        if len(beyond):
+            kept[beyond[0] : beyond[-1] + 1] = False
+    layout = page.features.layout
+    holds = np.append(0, np.cumsum(wanted))
+    barren = holds[layout.ends] == holds[layout.starts]
+    outermost = barren & ~barren[layout.parents]
+    chance = random.choice([0.2, 0.5, 0.8])
+    for node in np.flatnonzero(outermost & (random.random(len(barren)) < chance)):
+        kept[layout.starts[node] : layout.ends[node]] = False
+    return kept
+
+
+def _only(blocks: Blocks, kept: Flags) -> Blocks:
+    document, outline = blocks.document, blocks.outline
+    nodes = np.repeat(kept, np.diff(blocks.bounds))
+    numbers = np.append(0, np.cumsum(nodes))
+    starts, ends = numbers[outline.starts], numbers[outline.ends]
+    textless = (outline.starts == outline.ends) & np.append(nodes, True)[outline.starts]
+    elements = (ends > starts) | textless
+    return split_blocks(
+        replace(
+            document,
+            texts=list(compress(document.texts, nodes)),
+            text_pieces=list(compress(document.text_pieces, nodes)),
+            gaps=list(compress(document.gaps, nodes)),
+            names=list(compress(document.names, elements)),
+            tags=list(compress(document.tags, elements)),
+            starts=starts[elements].tolist(),
+            ends=ends[elements].tolist(),
+        )
+    )

@@ -1,0 +1,113 @@
+"""Folders of pages with gold text: reading them, training on them, cross-validating."""
+
+import gzip
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+from zlib import crc32
+
+import msgspec
+import numpy as np
+
+from corpuscore.errors import InvalidInput
+from corpuscore.lru import registered_domain
+from corpuscore.shapes.text import Mode
+from corpuscore.text import votes
+from corpuscore.text.cleaning import krdwrd
+from corpuscore.text.cleaning.model import Model
+from corpuscore.text.cleaning.network import NEUTRAL
+from corpuscore.text.cleaning.page import OUTPUT_OF, Page
+from corpuscore.text.learning.examples import example
+from corpuscore.text.learning.fitting import Example, fit
+from corpuscore.text.learning.shingles import align, f1
+
+NETWORKS = 3
+_SMALL_SET = 200
+
+
+class GoldPage(msgspec.Struct):
+    """`text` is its running prose when it comes with KrdWrd's tags, or else its main content."""
+
+    html: str
+    text: str
+    url: str = ""
+    tagged_html: str | None = None
+    page_type: str | None = None
+
+    @property
+    def mode(self) -> Mode:
+        return "prose" if self.tagged_html else "main"
+
+    @property
+    def site(self) -> str:
+        host = urlsplit(self.url).hostname
+        return (host and registered_domain(host)) or host or self.text
+
+
+@dataclass(slots=True)
+class Lesson:
+    gold: GoldPage
+    example: Example | None  # None when the gold text is not to be found in the page
+
+
+def read_sets(folder: Path) -> dict[str, list[GoldPage]]:
+    """Each `.jsonl` or `.jsonl.gz` file of the folder, by its name."""
+    paths = sorted([*folder.glob("*.jsonl"), *folder.glob("*.jsonl.gz")])
+    if not paths:
+        raise InvalidInput(f"{folder} holds no .jsonl or .jsonl.gz file.")
+    return {path.name.partition(".")[0]: list(_read(path)) for path in paths}
+
+
+def lessons(pages: Sequence[GoldPage]) -> list[Lesson]:
+    """The pages of a small set are shown twice, so that a large one does not drown them."""
+    found = [Lesson(gold, _example(gold, seed)) for seed, gold in enumerate(pages)]
+    for lesson in found:
+        if lesson.example and len(pages) < _SMALL_SET:
+            lesson.example.repeats = 2
+    return found
+
+
+def train(taught: Sequence[Lesson], networks: int = NETWORKS) -> Model:
+    examples = [lesson.example for lesson in taught if lesson.example]
+    if not examples:
+        raise InvalidInput("No page holds its own gold text, so there is nothing to learn from.")
+    return fit(examples, networks)
+
+
+def cross_validate(taught: Sequence[Lesson], folds: int, networks: int = NETWORKS) -> list[float]:
+    """Each page's F1, by a model that saw no page of its site."""
+    fold_of = [crc32(lesson.gold.site.encode()) % folds for lesson in taught]
+    scores = [0.0] * len(taught)
+    for fold in sorted(set(fold_of)):
+        rest = [lesson for lesson, own in zip(taught, fold_of, strict=True) if own != fold]
+        model = Model.from_bytes(train(rest, networks).to_bytes())
+        for number in np.flatnonzero(np.equal(fold_of, fold)):
+            gold = taught[number].gold
+            scores[number] = f1(gold.text, Page(gold.html, model).text(gold.mode))
+    return scores
+
+
+def _read(path: Path) -> Iterator[GoldPage]:
+    number = 0
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
+            for number, line in enumerate(lines, start=1):  # noqa: B007
+                if line := line.removeprefix(b"\xef\xbb\xbf").strip():
+                    yield msgspec.json.decode(line, type=GoldPage)
+    except (OSError, EOFError, ValueError) as error:
+        raise InvalidInput(f"Cannot read {path.name}, line {number}: {error}") from None
+
+
+def _example(gold: GoldPage, seed: int) -> Example | None:
+    page = Page(gold.html)
+    if not len(page.blocks):
+        return None
+    shares = align(page.blocks.texts, gold.text)
+    if f1(gold.text, page.blocks.join(shares > 0.5)) < 0.5:
+        return None
+    targets = {OUTPUT_OF[gold.mode]: shares}
+    if gold.tagged_html and len((tagged := Page(gold.tagged_html)).blocks) == len(page.blocks):
+        tags = krdwrd.tags_of_blocks(tagged.blocks, krdwrd.read_tags(tagged.document))
+        targets[NEUTRAL] = np.equal(tags, votes.NEUTRAL).astype(np.float32)
+    return example(gold.site, page, targets, seed)

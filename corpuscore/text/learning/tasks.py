@@ -1,0 +1,103 @@
+"""What annotation asks of the worker processes."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from corpuscore.errors import Conflict
+from corpuscore.shapes.text import Block, Mode, ModelScore, Tag
+from corpuscore.text import votes
+from corpuscore.text.cleaning import krdwrd
+from corpuscore.text.cleaning.blocks import split_blocks
+from corpuscore.text.cleaning.document import parse
+from corpuscore.text.cleaning.merging import tags_along
+from corpuscore.text.cleaning.model import Model, shipped_model
+from corpuscore.text.cleaning.network import chances
+from corpuscore.text.cleaning.page import KEEP_ABOVE, OUTPUT_OF, Page
+from corpuscore.text.cleaning.preview import preview
+from corpuscore.text.cleaning.tasks import open_page
+from corpuscore.text.learning.examples import targets_from_tags
+from corpuscore.text.learning.fitting import Example, adapt
+from corpuscore.text.learning.shingles import f1
+from corpuscore.text.records import Body
+
+_FOLDS = 4
+
+Annotated = tuple[Body, Mode, list[Tag]]
+
+
+def show(body: Body, mode: Mode, weights: bytes | None) -> tuple[str | None, str, list[Block]]:
+    """The page's title, its safe HTML and the model's verdicts."""
+    page = open_page(body, weights)
+    wanted = chances(page.log_odds[:, OUTPUT_OF[mode]] - KEEP_ABOVE).tolist()
+    verdicts = zip(page.blocks.texts, page.tags(mode), wanted, strict=True)
+    blocks = [Block(text, tag, round(chance, 3)) for text, tag, chance in verdicts]
+    return page.title, preview(page.blocks), blocks
+
+
+def count_blocks(body: Body) -> int:
+    return len(split_blocks(parse(body.html())))
+
+
+def read_submission(body: Body, tagged_html: str) -> list[Tag]:
+    """The tags that a KrdWrd file gives to the blocks of a stored page."""
+    blocks, submission = split_blocks(parse(body.html())), split_blocks(parse(tagged_html))
+    return krdwrd.tags_of_blocks(blocks, tags_along(blocks, submission, "The tagged file"))
+
+
+def write_submission(body: Body, tags: list[Tag]) -> str:
+    page = Page(body.html())
+    _check(page, body, tags)
+    return page.tagged_html(tags)
+
+
+def train(annotated: Sequence[Annotated]) -> tuple[bytes, list[ModelScore]]:
+    """Adapt the shipped model. Each page is scored by a model that did not see it."""
+    pages = [open_page(body, None) for body, _, _ in annotated]
+    for page, (body, _, tags) in zip(pages, annotated, strict=True):
+        _check(page, body, tags)
+    examples = [_example(page, *rest) for page, (_, *rest) in zip(pages, annotated, strict=True)]
+    page_ids = sorted({body.page_id for body, _, _ in annotated})
+    folds = [page_ids.index(body.page_id) % _FOLDS for body, _, _ in annotated]
+    held_out = {
+        fold: adapt(shipped_model(), [e for e, f in zip(examples, folds, strict=True) if f != fold])
+        for fold in (set(folds) if len(page_ids) > 1 else ())
+    }
+    scores = []
+    for mode in OUTPUT_OF:
+        chosen = [(one, fold) for one, fold in zip(annotated, folds, strict=True) if one[1] == mode]
+        if chosen:
+            shipped = fmean(_score(shipped_model(), *one) for one, _ in chosen)
+            trained = held_out and fmean(_score(held_out[fold], *one) for one, fold in chosen)
+            scores.append(
+                ModelScore(
+                    mode, len(chosen), round(shipped, 4), round(trained, 4) if held_out else None
+                )
+            )
+    return adapt(shipped_model(), examples).to_bytes(), scores
+
+
+def _example(page: Page, mode: Mode, tags: list[Tag]) -> Example:
+    """The other mode is taught the shipped model's own verdicts, so that it stays as it is."""
+    targets = targets_from_tags(tags, mode)
+    others = set(OUTPUT_OF.values()) - targets.keys()
+    return Example(
+        site="",
+        features=page.features,
+        targets=targets,
+        guessed={output: chances(page.log_odds[:, output]) for output in others},
+        offsets=page.log_odds - shipped_model().log_odds(page.features),
+    )
+
+
+def _score(model: Model, body: Body, mode: Mode, tags: list[Tag]) -> float:
+    """A block on which the annotators tied is left out of both texts."""
+    page = Page(body.html(), model, body.template)
+    gold = page.blocks.join(tag in votes.KEPT[mode] for tag in tags)
+    return f1(gold, page.blocks.join(page.kept(mode) & np.not_equal(tags, votes.TIE)))
+
+
+def _check(page: Page, body: Body, tags: list[Tag]) -> None:
+    if len(tags) != len(page.blocks):
+        raise Conflict(f"The tags of {body.url} no longer fit its blocks. Annotate it again.")
