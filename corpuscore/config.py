@@ -11,6 +11,7 @@ from msgspec import Meta, field
 from corpuscore.errors import InvalidInput
 
 Positive = Annotated[int, Meta(ge=1)]
+OptionalUrl = Annotated[str, Meta(pattern=r"^(https?://\S+)?$")]
 
 
 class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,7 +47,7 @@ class CrawlConfig(_Section, frozen=True):
     per_host: Positive = 1
     max_crawlers: Positive = 200
     obey_robots: bool = True
-    proxy: Annotated[str, Meta(pattern=r"^(https?://\S+)?$")] = ""
+    proxy: OptionalUrl = ""
     allow_private: list[str] = field(default_factory=list)
     timeout: Annotated[float, Meta(gt=0)] = 30.0
     max_page_size: Positive = 10_000_000
@@ -60,6 +61,10 @@ class TextConfig(_Section, frozen=True):
     auto: bool = True
 
 
+class ConcordanceConfig(_Section, frozen=True):
+    searxng: OptionalUrl = ""
+
+
 class TopicsConfig(_Section, frozen=True):
     model: str = ""
     model_folder: str = ""
@@ -67,6 +72,9 @@ class TopicsConfig(_Section, frozen=True):
 
 class ClusterConfig(_Section, frozen=True):
     scheduler: str = ""
+    tls_ca_file: str = ""
+    tls_cert: str = ""
+    tls_key: str = ""
 
 
 class Config(_Section, frozen=True):
@@ -74,6 +82,7 @@ class Config(_Section, frozen=True):
     storage: StorageConfig = field(default_factory=StorageConfig)
     crawl: CrawlConfig = field(default_factory=CrawlConfig)
     text: TextConfig = field(default_factory=TextConfig)
+    concordance: ConcordanceConfig = field(default_factory=ConcordanceConfig)
     topics: TopicsConfig = field(default_factory=TopicsConfig)
     cluster: ClusterConfig = field(default_factory=ClusterConfig)
 
@@ -84,6 +93,7 @@ class Config(_Section, frozen=True):
 
 # Keys that hold a path, which is relative to the configuration file.
 _PATHS = [("storage", "directory"), ("topics", "model_folder")]
+_PATHS += [("cluster", key) for key in ("tls_ca_file", "tls_cert", "tls_key")]
 
 
 def load_config(path: Path | None = None) -> Config:

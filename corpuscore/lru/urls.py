@@ -31,10 +31,10 @@ def url_to_lru(url: str) -> str:
         if "/." not in path and (head := _head_of_origin(origin)):
             return head + _path_stems(path)
     parsed = _parse(url)
-    if "/." in parsed.pathname:
-        # The parser leaves dot segments that follow one like `.hidden`; its setter does not.
-        parsed.pathname = parsed.pathname
-    path, query = _respell(parsed.pathname), _without_tracking(_respell(parsed.search[1:]))
+    # The parser can leave dot segments that follow one like `.hidden`, unless one comes first.
+    dotted = "/." in parsed.pathname
+    path = _respell((parsed + ("/." + parsed.pathname)).pathname if dotted else parsed.pathname)
+    query = _without_tracking(_respell(parsed.search[1:]))
     if len(parsed.host) + len(path) + len(query) > MAX_URL_LENGTH:
         raise _too_long(url)
     return _head(parsed, url) + _path_stems(path) + (f"q:{query}|" if query else "")

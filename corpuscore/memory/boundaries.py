@@ -11,17 +11,21 @@ _MAX_PREFIXES_ASKED = 400_000
 
 
 class PrefixTrie:
-    """Loading on demand makes a corpus open at once, and a private copy cheap to plan with."""
+    """Loading on demand makes a corpus open at once, and a private copy cheap to plan with.
+
+    Most hosts belong whole to one entity, and a dictionary answers for them. The trie holds
+    the prefixes that go into a host's paths, where entities nest.
+    """
 
     def __init__(self) -> None:
+        self._owners: dict[str, int | None] = {}  # every prefix asked about; None if it is free
         self._trie = pygtrie.StringTrie(separator="|")
-        self._asked: set[str] = set()
         self._loaded_heads: set[str] = set()
         self._divided_heads: set[str] = set()
 
     @property
     def is_full(self) -> bool:
-        return len(self._asked) > _MAX_PREFIXES_ASKED
+        return len(self._owners) > _MAX_PREFIXES_ASKED
 
     def load(self, transaction: Transaction, pages_by_head: dict[str, list[str]]) -> None:
         """Read all that `longest` and `is_divided` need to answer for these pages."""
@@ -44,15 +48,15 @@ class PrefixTrie:
 
     def load_prefixes(self, transaction: Transaction, prefixes: Iterable[str]) -> None:
         """Read what `owner_of_prefix` needs to answer for exactly these."""
-        if unasked := list(set(prefixes) - self._asked):
+        if unasked := {prefix: None for prefix in prefixes if prefix not in self._owners}:
             found = transaction.sql_json(
                 "SELECT json_group_object(lru, entity_id)"
                 " FROM json_each(?) CROSS JOIN prefixes ON lru = value",
-                json_text(unasked),
+                json_text(list(unasked)),
             )
+            self._owners |= unasked
             for prefix, entity_id in found.items():
-                self._trie[prefix[:-1]] = entity_id
-            self._asked.update(unasked)
+                self.assign(prefix, entity_id)
 
     def is_divided(self, head: str) -> bool:
         """Whether some prefix goes into this host's paths. If not, one entity has them all."""
@@ -60,25 +64,31 @@ class PrefixTrie:
 
     def longest(self, lru: str) -> tuple[int, int]:
         """The length of a page's longest prefix, and its entity; zeros if it has none."""
-        step = self._trie.longest_prefix(lru[:-1])
-        return (len(step.key) + 1, step.value) if step else (0, 0)
+        head = head_of(lru)
+        if head in self._divided_heads and (step := self._trie.longest_prefix(lru[:-1])):
+            return len(step.key) + 1, step.value
+        end = len(head)
+        while end:
+            if owner := self._owners.get(head[:end]):
+                return end, owner
+            end = head.rfind("|h:", 0, end - 1) + 1
+        return 0, 0
 
     def owner_of_prefix(self, prefix: str) -> int | None:
-        entity_id: int | None = self._trie.get(prefix[:-1])
-        return entity_id
+        return self._owners.get(prefix)
 
     def assign(self, prefix: str, entity_id: int | None) -> None:
-        self._asked.add(prefix)
+        self._owners[prefix] = entity_id
+        if "|p:" not in prefix and "|q:" not in prefix:
+            return
         if entity_id is None:
             self._trie.pop(prefix[:-1], None)
-            return
-        self._trie[prefix[:-1]] = entity_id
-        if (head := head_of(prefix)) != prefix:
-            self._divided_heads.add(head)
+        else:
+            self._trie[prefix[:-1]] = entity_id
+            self._divided_heads.add(head_of(prefix))
 
-    def owners(self, transaction: Transaction, pages_by_head: dict[str, list[str]]) -> list[int]:
-        """The entity with each page's longest prefix, or 0, in the order of the groups."""
-        self.load(transaction, pages_by_head)
+    def owners(self, pages_by_head: dict[str, list[str]]) -> list[int]:
+        """The entity with each loaded page's longest prefix, or 0, in the order of the groups."""
         found: list[int] = []
         for head, lrus in pages_by_head.items():
             if head in self._divided_heads:
@@ -89,8 +99,9 @@ class PrefixTrie:
 
     def owner_of_each(self, transaction: Transaction, lrus: Iterable[str]) -> dict[str, int]:
         groups = by_head(lrus)
+        self.load(transaction, groups)
         ordered = (lru for group in groups.values() for lru in group)
-        return dict(zip(ordered, self.owners(transaction, groups), strict=True))
+        return dict(zip(ordered, self.owners(groups), strict=True))
 
 
 def by_head(lrus: Iterable[str]) -> dict[str, list[str]]:

@@ -88,20 +88,8 @@ class Draft:
         self, prefix: str, status: Status, page: str, rule: str | None = None
     ) -> EntityRecord:
         """A new entity on a free prefix. `page` shows how the site spells its address."""
-        owned = self.free_spellings(prefix)
-        former = self.revivable.get(prefix)
-        if former and self.after[former.id] is None:
-            entity_id, created_at = former.id, former.created_at
-        else:
-            entity_id = self.reader.counters.next_entity + self._entities_created
-            created_at = time.time()
-            self._entities_created += 1
-            self.before[entity_id] = self.after[entity_id] = None
-        home = max((p for p in owned if page.startswith(p)), key=len, default=prefix)
-        homepage = lru_to_url(page if page == home + "p:|" else home)
-        name = default_name(prefix)
-        record = EntityRecord(entity_id, prefix, name, status, owned, homepage, created_at, rule)
-        self.put(entity_id, record)
+        record = self._new_record(self.free_spellings(prefix), status, page, rule)
+        self._changed_prefixes.update(record.prefixes)
         return record
 
     def change(self, entity_id: int, **fields: Any) -> None:
@@ -170,7 +158,8 @@ class Draft:
         if self.new_pages:
             self._new_page_groups = by_head(self.new_pages)
             self._apply_rules(self._new_page_groups)
-            self._new_owners = self.trie.owners(self.reader, self._new_page_groups)
+            self.trie.load(self.reader, self._new_page_groups)  # new entities may divide hosts
+            self._new_owners = self.trie.owners(self._new_page_groups)
             self._tally.count("pages", ints(self._new_owners), 1)
         forgotten = ints(self.forgotten_pages.values())
         self.moves = find_moves(self.reader, self.trie, self._changed_prefixes, forgotten)
@@ -270,7 +259,33 @@ class Draft:
                 length, owner = trie.longest(lru)
                 if len(proposal.prefix) > length:
                     wanted.setdefault(proposal.prefix, (proposal, lru, owner))
-        trie.load_prefixes(self.reader, chain.from_iterable(map(spellings, wanted)))
-        for (prefix, rule), lru, parent in wanted.values():
-            if trie.owner_of_prefix(prefix) is None:
-                self.made_by_rules[self.create(prefix, "DISCOVERED", lru, rule).id] = parent
+        spelled = list(map(spellings, wanted))
+        trie.load_prefixes(self.reader, chain.from_iterable(spelled))
+        for ((prefix, rule), lru, parent), twins in zip(wanted.values(), spelled, strict=True):
+            free = [twin for twin in twins if trie.owner_of_prefix(twin) is None]
+            if free and free[0] == prefix:
+                self.made_by_rules[self._new_record(free, "DISCOVERED", lru, rule).id] = parent
+                # A domain that nobody had in any spelling has no known page to take from anyone.
+                if parent or rule is not None or free != twins:
+                    self._changed_prefixes.update(free)
+
+    def _new_record(
+        self, prefixes: list[str], status: Status, page: str, rule: str | None
+    ) -> EntityRecord:
+        main = prefixes[0]
+        former = self.revivable.get(main)
+        if former and self.after[former.id] is None:
+            entity_id, created_at = former.id, former.created_at
+        else:
+            entity_id = self.reader.counters.next_entity + self._entities_created
+            created_at = time.time()
+            self._entities_created += 1
+            self.before[entity_id] = None
+        home = max(filter(page.startswith, prefixes), key=len, default=main)
+        homepage = lru_to_url(page if page == home + "p:|" else home)
+        self.after[entity_id] = record = EntityRecord(
+            entity_id, main, default_name(main), status, prefixes, homepage, created_at, rule
+        )
+        for prefix in prefixes:
+            self.trie.assign(prefix, entity_id)
+        return record

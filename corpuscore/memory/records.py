@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import select
 
-from corpuscore.lru import default_name, twin_key
+from corpuscore.lru import default_name, twin_key, unspelled
 from corpuscore.memory.schema.core import entities, entity_counts
 from corpuscore.memory.tally import recount_citations
 from corpuscore.memory.transaction import Transaction, among, json_text
@@ -87,13 +87,16 @@ def delete_records(writer: Transaction, ids: list[int]) -> None:
 
 
 def _row(record: EntityRecord, now: float) -> tuple[object, ...]:
-    sites = {prefix[prefix.index("|") :].replace("|h:www|", "|") for prefix in record.prefixes}
-    words = {record.name, *(default_name("s" + site) for site in sites)}
-    words.update(*record.tags.values())
+    words = [record.name, default_name(record.lru)]
+    # Nearly always, the prefixes are the four spellings of the main one.
+    if len(record.prefixes) != 4 or unspelled(record.prefixes[-1]) != unspelled(record.lru):
+        words += map(default_name, record.prefixes)
+    for values in record.tags.values():
+        words += values
     return (
         record.id,
         record.status,
-        fold("\n".join(sorted(words))),
+        fold("\n".join(dict.fromkeys(words))),
         twin_key(record.lru),
         now,
         record.created_at,

@@ -38,11 +38,11 @@ entities = Table(
     Column("id", Integer, primary_key=True),
     Column("status", Text, nullable=False, index=True),
     Column("search_text", Text, nullable=False),
-    Column("twin_key", Text, nullable=False, index=True),
+    Column("twin_key", Text, nullable=False),
     Column("updated_at", Float, nullable=False),
     Column("created_at", Float, nullable=False),
     Column("lru", Text, nullable=False),
-    Column("name", Text(collation="NOCASE"), nullable=False, index=True),
+    Column("name", Text(collation="NOCASE"), nullable=False),
     Column("homepage", Text),
     Column("guessed_homepage", Text, nullable=False),
     Column("rule", Text),  # the prefix of the rule that created it

@@ -1,0 +1,64 @@
+"""The HTML of the made-up web."""
+
+import random
+
+from corpuscore.demo.web import SECTIONS, MadeUpWeb, Site
+
+_SENTENCES = (
+    "The council's report on the {} says that the {} will change within {n} years.",
+    "People who depend on the {} have asked for a public debate about the {}.",
+    "A survey of {n} towns found that the {} matters more to them than the {} does.",
+    "Nobody expected the {} to have such an effect on the {}, and the causes are still unclear.",
+    "Critics answer that money spent on the {} would be better spent on the {}.",
+    "Over the last {n} months, the {} has been linked to the {} in several studies.",
+    "Volunteers counted every {} near the old {} and published their results.",
+    "It is too early to say whether the new {} can replace the {}.",
+)
+# Made-up third parties. Some sections have more of them, as on real news sites.
+_EVERYWHERE = ("counter.test",)
+_BY_SECTION = {"sports": ("bets.test", "adverts.test"), "business": ("adverts.test",)}
+THIRD_PARTIES = {*_EVERYWHERE, *(host for hosts in _BY_SECTION.values() for host in hosts)}
+
+
+def page_html(web: MadeUpWeb, site: Site, page: int, paragraphs: int = 5) -> str:
+    rng = random.Random(f"{web.seed} text {site.number} {page}")
+    url, links = site.url(page), web.links(site, page)
+    section = url.split("/")[3]
+    is_article = page > len(SECTIONS)
+    title = _words_of(url) if is_article else section.title() or site.name
+    menu, others = links[: 1 + len(SECTIONS)], links[1 + len(SECTIONS) :]
+
+    def sentence() -> str:
+        return rng.choice(_SENTENCES).format(*rng.sample(site.words, 2), n=rng.randint(2, 99))
+
+    text = "".join(
+        f"<p>{' '.join(sentence() for _ in range(4))}</p>\n"
+        for _ in range(paragraphs if is_article else 1)
+    )
+    date = "-".join(url.split("/")[4:6]) + f"-{1 + page % 28:02}"
+    byline = f'<time datetime="{date}">{date}</time>' if is_article else ""
+    embeds = "".join(
+        f'<img src="http://{host}/pixel.gif" alt="" width="1" height="1">'
+        for host in _EVERYWHERE + _BY_SECTION.get(section, ())
+    )
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><title>{title} | {site.name}</title></head>
+<body><header><p>{site.name}</p><nav>{_list(menu, site)}</nav></header>
+<main><article><h1>{title}</h1>{byline}
+{text}</article></main>
+<aside><h2>Read next</h2>{_list(others, site)}</aside>
+<footer><p>This site is made up, and so is all that it says.</p>{embeds}</footer>
+</body></html>"""
+
+
+def _list(links: list[str], site: Site) -> str:
+    items = (
+        f'<li><a href="{link.replace(site.home, "/")}">{_words_of(link) or "Home"}</a></li>'
+        for link in links
+    )
+    return f"<ul>{''.join(items)}</ul>"
+
+
+def _words_of(url: str) -> str:
+    last = url.removesuffix("/").split("/")[3:][-1:]
+    return "".join(last).rstrip("-0123456789").replace("-", " ").capitalize()

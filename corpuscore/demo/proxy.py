@@ -1,0 +1,76 @@
+"""A proxy on loopback that plays every host of a made-up web, and reaches nothing else."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.parse import urlsplit
+
+from corpuscore.demo.pages import THIRD_PARTIES, page_html
+from corpuscore.demo.web import MadeUpWeb
+
+# A few sites misbehave, so that there is something to explain and to fix.
+_ONE_IN = 30
+_REFUSES, _FORBIDS_ROBOTS, _HAS_MOVED = 13, 17, 21
+Answer = tuple[int, dict[str, str], str]
+
+
+def answer(web: MadeUpWeb, url: str) -> Answer:
+    """The status, headers and body for a URL."""
+    parts = urlsplit(url)
+    host, path = parts.hostname or "", parts.path or "/"
+    if host in THIRD_PARTIES:
+        return 204, {"Set-Cookie": "visitor=1; Max-Age=31536000"}, ""
+    twin = host.removeprefix("www.") if host.startswith("www.") else "www." + host
+    site = web.site_at(host) or web.site_at(twin)
+    if site is None:
+        return 404, {}, "The made-up web has no such site."
+    quirk = site.number % _ONE_IN
+    if path == "/robots.txt":
+        rule = "/" if quirk == _FORBIDS_ROBOTS else "/private"
+        return 200, {"Content-Type": "text/plain"}, f"User-agent: *\nDisallow: {rule}\n"
+    if quirk == _REFUSES:
+        return 403, {}, "No crawlers, please."
+    if quirk == _HAS_MOVED:
+        return 301, {"Location": web.site(site.number - 5).home}, ""
+    if host != site.host:
+        return 301, {"Location": site.home + path[1:]}, ""
+    if (page := site.page_at(path)) is None:
+        return 404, {}, "This site has no such page."
+    return 200, {}, page_html(web, site, page)
+
+
+@contextmanager
+def serving(web: MadeUpWeb) -> Iterator[str]:
+    """Gives the proxy's URL, for `crawl.proxy`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def do_GET(self) -> None:
+            status, headers, text = answer(web, self.path)
+            body = text.encode()
+            self.send_response(status)
+            usual = {"Content-Type": "text/html; charset=utf-8", "Content-Length": str(len(body))}
+            for name, value in (usual | headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_: Any) -> None:
+            pass
+
+    class Proxy(ThreadingHTTPServer):
+        request_queue_size = 512
+
+        def handle_error(self, *_: Any) -> None:
+            """A crawler that hangs up is no news."""
+
+    with Proxy(("127.0.0.1", 0), Handler) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{proxy.server_port}"
+        finally:
+            proxy.shutdown()
