@@ -6,10 +6,12 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from corpuscore.cluster import Cluster
 from corpuscore.config import Config
 from corpuscore.crawls import Crawls, Fetcher, has_unfinished_crawls
 from corpuscore.deadline import DeadlinePool
 from corpuscore.memory import Memory
+from corpuscore.text.search.index import SearchIndex
 from corpuscore.text.store import Texts
 from corpuscore.text.workers import Cleaner
 
@@ -51,9 +53,10 @@ class Shared(_Parts):
         super().__init__()
         self.config = config
         self.resume = resume
+        cluster = self._own(Cluster(config.cluster)) if config.cluster.scheduler else None
         self.parsers = self._own(DeadlinePool(workers=2))
         self.cleaner = self._own(Cleaner())
-        self.fetcher = self._own(Fetcher(config))
+        self.fetcher = self._own(Fetcher(config, cluster))
 
 
 class Corpus(_Parts):
@@ -64,7 +67,10 @@ class Corpus(_Parts):
         self.shared = shared
         try:
             self.memory = self._own(Memory(folder))
-            self.texts = self._own(Texts(self.memory, shared.cleaner, shared.config.text.auto))
+            self.search_index = SearchIndex()
+            self.texts = self._own(
+                Texts(self.memory, shared.cleaner, shared.config.text.auto, self.search_index)
+            )
             self.crawls = self._own(Crawls(self.memory, shared.fetcher, shared.resume))
         except BaseException:
             self.close()

@@ -1,0 +1,172 @@
+"""Search and concordances on a large corpus, over HTTP, against a scan of the same text.
+
+    python -m benchmarks.search [--pages 100000] [--folder KEPT_BETWEEN_RUNS]
+
+Pages have about 500 made-up words, as frequent as Zipf's law has them. Their text goes
+straight to the store and its index: cleaning HTML has a benchmark of its own.
+"""
+
+import argparse
+import re
+import sqlite3
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from corpuscore.api.serving import running
+from corpuscore.client import Client
+from corpuscore.config import Config, ServerConfig, StorageConfig, TextConfig
+from corpuscore.lru import url_to_lru
+from corpuscore.memory import Memory
+from corpuscore.memory.database import Database
+from corpuscore.memory.indexing import ensure_pages
+from corpuscore.text.records import PageText
+from corpuscore.text.saving import save_texts
+from corpuscore.text.schema import SCHEMA
+from corpuscore.text.search.entries import Entry, tokenize
+from corpuscore.text.search.index import SearchIndex
+
+VOCABULARY, WORDS_PER_PAGE, PAGES_PER_SITE, PAGES_PER_BATCH = 200_000, 500, 100, 1000
+COMMONEST = ["the", "of", "and", "to", "in", "is", "was", "are", "been"]
+SYLLABLES = [consonant + vowel for consonant in "bcdfghklmnprstvz" for vowel in "aeiou"]
+RARE, MIDDLING = 150_000, 1000
+
+
+def word(rank: int) -> str:
+    if rank < len(COMMONEST):
+        return COMMONEST[rank]
+    letters = ""
+    while rank:
+        rank, syllable = divmod(rank, len(SYLLABLES))
+        letters += SYLLABLES[syllable]
+    return letters + "x"
+
+
+@cache
+def zipf_urn() -> Any:
+    """Ten million words, each as often as it is frequent."""
+    weights = 1 / np.arange(1, VOCABULARY + 1)
+    words = np.array([word(rank) for rank in range(VOCABULARY)], object)
+    return np.repeat(words, np.round(weights / weights.sum() * 1e7).astype(int))
+
+
+def made_up_pages(page_ids: list[int]) -> list[tuple[PageText, Entry]]:
+    chance, urn = np.random.default_rng(page_ids[0]), zipf_urn()
+    made = []
+    for page_id in page_ids:
+        size = int(WORDS_PER_PAGE * chance.uniform(0.5, 1.5))
+        words = urn[chance.integers(len(urn), size=size)].tolist()
+        sentences = [" ".join(words[n : n + 20]).capitalize() + "." for n in range(0, size, 20)]
+        main = "\n".join(" ".join(sentences[n : n + 4]) for n in range(0, len(sentences), 4))
+        day = f"{2010 + page_id % 15}-06-15"
+        text = PageText(page_id, "en", day, " ".join(words[:6]), main, main)
+        entry = tokenize(text)
+        entry.forms += [("be", "en", form) for form in ("is", "was", "are", "been")]
+        made.append((text, entry))
+    return made
+
+
+def build(folder: Path, pages: int) -> None:
+    urls = (f"http://site{n // PAGES_PER_SITE}.test/article/{n}" for n in range(pages))
+    batches = []
+    with closing(Memory(folder)) as memory:
+        while batch := list(islice(urls, PAGES_PER_BATCH)):
+            with memory.indexing() as writer:
+                batches.append(
+                    [int(id_) for id_ in ensure_pages(writer, [*map(url_to_lru, batch)])]
+                )
+    index = SearchIndex()
+    with ProcessPoolExecutor(2) as pool:
+        made = pool.map(made_up_pages, batches)
+        with closing(Database(folder / "text.sqlite", SCHEMA)) as database:
+            with database.writing() as writer:
+                index.create(writer)
+            for texts in made:
+                with database.writing() as writer:
+                    save_texts(writer, index, texts)
+
+
+def scan(path: Path, wanted: str) -> set[int]:
+    """The pages that have a word, found without an index by SQLite's LIKE, then verified."""
+    whole_word = re.compile(rf"\b{wanted}\b", re.IGNORECASE)
+    with closing(sqlite3.connect(path)) as connection:
+        query = "SELECT page_id, main FROM texts WHERE main LIKE ?"
+        rows = connection.execute(query, [f"%{wanted}%"])
+        return {page_id for page_id, text in rows if whole_word.search(text)}
+
+
+def timed(work: Callable[[], Any], repeats: int) -> tuple[float, Any]:
+    """The median time in milliseconds, and the answer."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        answer = work()
+        times.append((time.perf_counter() - started) * 1000)
+    return statistics.median(times), answer
+
+
+def measure(client: Client, texts: Path) -> None:
+    rare, middling = word(RARE), word(MIDDLING)
+    scan_time, scanned = timed(partial(scan, texts, rare), 3)
+    assert client.call("search", rare, 0)["total"] == len(scanned)
+    print(f"A scan for the rare word: {scan_time:.0f} ms, {len(scanned)} pages\n")
+    calls: list[tuple[str, str, Any, dict[str, Any]]] = [
+        ("search", "rare word", rare, {}),
+        ("search", "middling word", middling, {}),
+        ("search", "commonest word", "the", {}),
+        ("search", "commonest and middling", f"the {middling}", {}),
+        ("search", "commonest, filtered", "the", {"status": "DISCOVERED", "since": "2020"}),
+        ("search", "prefix", middling[:3] + "*", {}),
+        ("search", "commonest phrase", '"of the"', {}),
+        ("concordance", "rare word", [rare], {}),
+        ("concordance", "middling word", [middling], {}),
+        ("concordance", "commonest word", ["the"], {}),
+        ("concordance", "commonest lemma", ["be"], {"lemmas": True}),
+        ("concordance", "commonest, random sample", ["the"], {"seed": 1}),
+        ("countHits", "commonest word", "the", {"limit": None}),
+        ("getFrequencies", "commonest word", ["the"], {"limit": None}),
+        ("getCollocates", "middling word", [middling], {}),
+    ]
+    print(f"{'first 100 of':42} {'ms':>7} {'rows':>6} {'x scan':>7}")
+    for method, label, wanted, options in calls:
+        first = {"query" if isinstance(wanted, str) else "words": wanted, "limit": 100}
+        params = {name: value for name, value in (first | options).items() if value is not None}
+        repeats = 1 if method == "getCollocates" else 9
+        took, answer = timed(partial(client.call, method, **params), repeats)
+        rows = (
+            answer
+            if isinstance(answer, list)
+            else max((value for value in answer.values() if isinstance(value, list)), key=len)
+        )
+        ratio = f"{scan_time / took:7.0f}" if label == "rare word" else ""
+        print(f"{method + ', ' + label:42} {took:7.1f} {len(rows):6} {ratio}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, default=100_000)
+    parser.add_argument("--folder", type=Path, help="keep the corpus here, and use it again")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        directory = arguments.folder or Path(temporary)
+        texts = directory / "default" / "text.sqlite"
+        if not texts.exists():
+            took, _ = timed(partial(build, texts.parent, arguments.pages), 1)
+            print(f"Made and indexed {arguments.pages:,} pages in {took / 1000:.0f} s")
+        print(f"Texts and index: {texts.stat().st_size / 1e6:.0f} MB")
+        config = Config(ServerConfig(port=0), StorageConfig(str(directory)), text=TextConfig(False))
+        with running(config) as url, Client(url) as client:
+            measure(client, texts)
+
+
+if __name__ == "__main__":
+    main()

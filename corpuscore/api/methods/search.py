@@ -1,0 +1,182 @@
+"""Full-text search and concordances.
+
+These methods read the main text of fetched pages. They wait for pages that have no text yet,
+unless `partial` is true. They share their filters: `lrus`, `status` and `tags` choose web
+entities; `language` is a code such as `fr`; `since` and `until` (`2024`, `2024-03` or
+`2024-03-31`, both included) bound the date that a page states; `duplicates: false` leaves out
+pages that copy another.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Annotated
+
+from msgspec import Meta
+
+from corpuscore.api.call import Call
+from corpuscore.api.registry import method
+from corpuscore.shapes.encoded import Json, encode
+from corpuscore.shapes.entities import Count, Statuses, TagValues
+from corpuscore.shapes.search import (
+    Collocates,
+    ConcordanceLine,
+    EntityHits,
+    Frequencies,
+    LineOrder,
+    SearchResults,
+)
+from corpuscore.text.concordance import lines
+from corpuscore.text.concordance.collocates import Window, collocates
+from corpuscore.text.concordance.frequencies import frequencies
+from corpuscore.text.concordance.keywords import parse_words
+from corpuscore.text.concordance.occurrences import Occurrences
+from corpuscore.text.search import finding
+from corpuscore.text.search.query import parse_query
+from corpuscore.text.search.selection import PageFilter, Selection, select_pages
+
+_LINES_ENCODED_AT_ONCE = 1000
+
+
+@contextmanager
+def _selected(call: Call, only: PageFilter, partial: bool) -> Iterator[Selection]:
+    corpus = call.corpus
+    if not partial:
+        corpus.texts.wait()
+    with select_pages(corpus.texts, corpus.search_index, only) as selection:
+        yield selection
+
+
+@method("search", "read")
+def search(
+    call: Call,
+    query: str,
+    limit: Count | None = None,
+    offset: Count = 0,
+    lrus: list[str] | None = None,
+    status: Statuses | None = None,
+    tags: TagValues | None = None,
+    language: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    duplicates: bool = True,
+    partial: bool = False,
+) -> SearchResults:
+    """Find the pages that match a query, best first, each with a snippet.
+
+    A query has words, `"phrases"`, `prefix*`, `AND`, `OR`, `NOT` and parentheses.
+    """
+    parsed = parse_query(query)
+    only = PageFilter(lrus, status, tags, language, since, until, duplicates)
+    with _selected(call, only, partial) as selection:
+        total, hits = finding.search(selection, parsed, limit, offset)
+    return SearchResults(total, call.corpus.texts.pending() if partial else 0, hits)
+
+
+@method("countHits", "read", "words hits")
+def count_hits(
+    call: Call,
+    query: str,
+    lrus: list[str] | None = None,
+    status: Statuses | None = None,
+    tags: TagValues | None = None,
+    language: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    duplicates: bool = True,
+    partial: bool = False,
+) -> list[EntityHits]:
+    """Count the pages that match a query in each web entity that has any, most first."""
+    parsed = parse_query(query)
+    only = PageFilter(lrus, status, tags, language, since, until, duplicates)
+    with _selected(call, only, partial) as selection:
+        return finding.hits_by_entity(selection, parsed)
+
+
+@method("concordance", "read")
+def concordance(
+    call: Call,
+    words: list[str] | str,
+    lemmas: bool = False,
+    language: str | None = None,
+    limit: Count | None = None,
+    partial: bool = False,
+    seed: Count | None = None,
+    sort: LineOrder | None = None,
+    lrus: list[str] | None = None,
+    status: Statuses | None = None,
+    tags: TagValues | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    duplicates: bool = True,
+) -> Json[list[ConcordanceLine]]:
+    """List the sentences that hold any of the words, in any letter case; a repeated one once.
+
+    With `lemmas`, the words' other forms count too. With a `seed`, the `limit` lines are a
+    random sample. `sort` orders the lines by their `left` or `right` context, or by `word`.
+    """
+    wanted = parse_words(words)
+    only = PageFilter(lrus, status, tags, language, since, until, duplicates)
+    with _selected(call, only, partial) as selection:
+        found = Occurrences(selection, wanted, lemmas)
+        return _as_json(lines.concordance(found, limit, seed, sort))
+
+
+@method("getFrequencies", "read", "words frequencies")
+def get_frequencies(
+    call: Call,
+    words: list[str] | str,
+    lemmas: bool = False,
+    language: str | None = None,
+    lrus: list[str] | None = None,
+    status: Statuses | None = None,
+    tags: TagValues | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    duplicates: bool = True,
+    partial: bool = False,
+) -> Frequencies:
+    """Count the words per million words: overall, in each web entity and under each tag."""
+    wanted = parse_words(words)
+    only = PageFilter(lrus, status, tags, language, since, until, duplicates)
+    with _selected(call, only, partial) as selection:
+        return frequencies(Occurrences(selection, wanted, lemmas))
+
+
+@method("getCollocates", "read", "words collocates")
+def get_collocates(
+    call: Call,
+    words: list[str] | str,
+    lemmas: bool = False,
+    language: str | None = None,
+    limit: Count | None = None,
+    left: Count = 5,
+    right: Count = 5,
+    min_count: Count = 3,
+    max_pages: Annotated[int, Meta(ge=1)] | None = None,
+    lrus: list[str] | None = None,
+    status: Statuses | None = None,
+    tags: TagValues | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    duplicates: bool = True,
+    partial: bool = False,
+) -> Collocates:
+    """Rank by logDice the words seen near these, in the same sentence, `min_count` times or more.
+
+    Near is up to `left` words before and `right` after. With `max_pages`, no more pages than
+    that are read, and the counts are estimates.
+    """
+    wanted = parse_words(words)
+    only = PageFilter(lrus, status, tags, language, since, until, duplicates)
+    with _selected(call, only, partial) as selection:
+        found = Occurrences(selection, wanted, lemmas)
+        return collocates(found, Window(left, right), min_count, limit, max_pages)
+
+
+def _as_json(found: Iterable[ConcordanceLine]) -> Json[list[ConcordanceLine]]:
+    """A common word has millions of lines, which take far less memory once written."""
+    remaining, parts = iter(found), []
+    while batch := list(islice(remaining, _LINES_ENCODED_AT_ONCE)):
+        parts.append(encode(batch)[1:-1])
+    return Json(b"[%b]" % b",".join(parts), list[ConcordanceLine])

@@ -1,0 +1,118 @@
+"""Search hits, concordance lines, and counts of words."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+LineOrder = Literal["left", "right", "word"]
+
+
+class SearchHit(Struct):
+    """`marks` are the `[start, end]` of the words found in `snippet`, in code points."""
+
+    url: str
+    title: str | None
+    entity: str
+    entity_name: str
+    language: str | None
+    date: str | None
+    score: float
+    snippet: str
+    marks: list[tuple[int, int]]
+
+
+class SearchResults(Struct):
+    """`total` counts the matching pages. `pending` pages have no text yet and were not searched."""
+
+    total: int
+    pending: int
+    hits: list[SearchHit]
+
+
+class EntityHits(Struct):
+    """`hits` of the entity's `pages` with text match the query."""
+
+    id: int
+    lru: str
+    name: str
+    hits: int
+    pages: int
+
+
+class ConcordanceLine(Struct):
+    """`sentence[start:end] == word`, in code points. `entity` is the web entity's LRU."""
+
+    sentence: str
+    word: str
+    start: int
+    end: int
+    url: str
+    entity: str | None
+
+
+class Frequency(Struct):
+    """`occurrences` were found among `words` words, on `pages` different pages."""
+
+    occurrences: int
+    words: int
+    per_million: float | None
+    pages: int
+
+
+class EntityFrequency(Struct):
+    lru: str
+    name: str
+    occurrences: int
+    words: int
+    per_million: float | None
+    pages: int
+
+
+class TagFrequency(Struct):
+    category: str
+    value: str
+    occurrences: int
+    words: int
+    per_million: float | None
+    pages: int
+
+
+class Frequencies(Struct):
+    overall: Frequency
+    entities: list[EntityFrequency]
+    tags: list[TagFrequency]
+
+
+class Collocate(Struct):
+    """A word seen `together` times near the words asked for, and `frequency` times in all."""
+
+    word: str
+    log_dice: float
+    together: int
+    frequency: int
+
+
+class Collocates(Struct):
+    """If `pages_read` is less than `pages`, `together` is scaled up from a random sample."""
+
+    occurrences: int
+    pages: int
+    pages_read: int
+    collocates: list[Collocate]
+
+
+class RawPage(Struct):
+    """A page's source. `text` is null if it is not text, and `error` unless the status is 2xx."""
+
+    url: str
+    http_status: int | None
+    error: str | None
+    headers: list[tuple[str, str]]
+    text: str | None
+
+
+class NewPages(Struct):
+    """Pass `position` as `after` to get the pages that follow."""
+
+    urls: list[str]
+    position: int

@@ -1,0 +1,1 @@
+"""Concordances of the corpus: sentences, samples, frequencies and collocates."""

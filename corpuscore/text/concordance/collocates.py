@@ -1,0 +1,70 @@
+"""The words that keep company with some others, ranked by logDice."""
+
+import heapq
+import math
+import random
+from collections import Counter
+from dataclasses import dataclass
+
+from corpuscore.shapes.search import Collocate, Collocates
+from corpuscore.text.concordance.occurrences import Occurrences
+from corpuscore.text.search import vocabulary
+from corpuscore.text.search.matching import Span
+from corpuscore.text.search.words import LONGEST_WORD, fold, words_of
+
+
+@dataclass(frozen=True)
+class Window:
+    """How many words on each side count. It never leaves the sentence."""
+
+    left: int
+    right: int
+
+    def neighbours(self, sentence: str, spans: list[Span]) -> list[str]:
+        """Each once, even if it is near two occurrences. An occurrence is no neighbour."""
+        edges = [0, *(edge for span in spans for edge in span), len(sentence)]
+        near = []
+        for number in range(len(spans) + 1):
+            between = words_of(fold(sentence[edges[2 * number] : edges[2 * number + 1]]))
+            after = self.right if number else 0
+            before = self.left if number < len(spans) else 0
+            near += between[:after] + between[max(len(between) - before, after) :]
+        return near
+
+
+def log_dice(together: float, first: int, second: int) -> float:
+    return 14 + math.log2(2 * together / (first + second))
+
+
+def collocates(
+    found: Occurrences, window: Window, min_count: int, limit: int | None, max_pages: int | None
+) -> Collocates:
+    rows = found.rows
+    is_sample = max_pages is not None and len(rows) > max_pages
+    if is_sample:
+        rows = rows[sorted(random.Random(0).sample(range(len(rows)), max_pages or 0))]
+    together: Counter[str] = Counter()
+    seen = 0
+    for page in found.selection.read(rows):
+        for sentence, spans in found.sentences(page):
+            seen += len(spans)
+            together.update(window.neighbours(sentence, spans))
+    occurrences = int(found.counts().sum()) if is_sample else seen
+    best: list[tuple[float, str, int, int]] = []
+    for word, count in together.most_common():
+        scaled = round(count * occurrences / seen)
+        # A word is at least as frequent as it is near, which bounds its score.
+        is_full = limit is not None and len(best) >= limit
+        if count < min_count or limit == 0:
+            break
+        if is_full and log_dice(scaled, occurrences, scaled) < best[0][0]:
+            break
+        if len(word) <= LONGEST_WORD and (frequency := vocabulary.frequency(found.selection, word)):
+            scaled = min(scaled, frequency)
+            entry = (log_dice(scaled, occurrences, frequency), word, scaled, frequency)
+            (heapq.heappushpop if is_full else heapq.heappush)(best, entry)
+    ranked = [
+        Collocate(word, round(score, 3), count, frequency)
+        for score, word, count, frequency in sorted(best, reverse=True)
+    ]
+    return Collocates(occurrences, len(found.rows), len(rows), ranked)

@@ -1,0 +1,95 @@
+"""Where some words occur among the selected pages."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from corpuscore.memory.arrays import Ints, distinct, joined
+from corpuscore.text.concordance.keywords import is_one_word
+from corpuscore.text.search import vocabulary
+from corpuscore.text.search.catalog import language_number
+from corpuscore.text.search.matching import Matcher, Span
+from corpuscore.text.search.query import Phrase
+from corpuscore.text.search.selection import ReadPage, Selection
+from corpuscore.text.search.sentences import blocks_of, sentences_of
+from corpuscore.text.search.words import fold, tokens_of, words_of
+
+# A word that the corpus has never seen is looked up in the dictionaries of this many languages.
+_DICTIONARIES_ASKED = 3
+
+
+class Occurrences:
+    """A page is searched for the words as given and, with `lemmas`, its own language's forms."""
+
+    def __init__(self, selection: Selection, words: list[str], lemmas: bool) -> None:
+        self.selection = selection
+        self._given = set(map(fold, words))
+        self._forms = self._inflected(words) if lemmas else {}
+        self._exact = Matcher(self._given)
+        self._matchers = {code: Matcher(self._given | more) for code, more in self._forms.items()}
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The pages that may have an occurrence. The index does not know of punctuation."""
+        found = [self._matching(self._given)]
+        for language, forms in self._forms.items():
+            rows = self._matching(forms)
+            found.append(rows[self.selection.pages.languages[rows] == language_number(language)])
+        return distinct(joined(found)) if self._forms else found[0]
+
+    def sentences(self, page: ReadPage) -> Iterator[tuple[str, list[Span]]]:
+        """Those of a page that have an occurrence."""
+        matcher = self._matchers.get(page.language or "", self._exact)
+        for block in filter(matcher.may_be_in, blocks_of(page.text)):
+            for sentence in filter(matcher.may_be_in, sentences_of(block, page.language)):
+                if spans := matcher.spans(sentence):
+                    yield sentence, spans
+
+    def counts(self) -> Ints:
+        """The number of occurrences in each of `rows`. Single words need no text to be read."""
+        if all(map(is_one_word, self._given)):
+            return self.upper_bounds()
+        pages = self.selection.read(self.rows)
+        totals = [sum(len(spans) for _, spans in self.sentences(page)) for page in pages]
+        return np.array(totals, np.int64)
+
+    def upper_bounds(self) -> Ints:
+        """An expression is no more frequent than its longest word."""
+        selection, rows = self.selection, self.rows
+        longest = {max(words_of(form), key=len) for form in self._given}
+        bounds = vocabulary.counts_by_page(selection, longest).body[rows].astype(np.int64)
+        for language, forms in self._forms.items():
+            counts = vocabulary.counts_by_page(selection, forms - longest).body[rows]
+            bounds += counts * (selection.pages.languages[rows] == language_number(language))
+        return bounds
+
+    def _matching(self, forms: Iterable[str]) -> Ints:
+        phrases = (Phrase(tuple(tokens_of(form))).expression() for form in forms)
+        return self.selection.matching(" OR ".join(phrases))
+
+    def _inflected(self, words: list[str]) -> dict[str, set[str]]:
+        selection = self.selection
+        languages = [selection.language] if selection.language else selection.pages.language_codes
+        lemmas: dict[str, set[str]] = {language: set() for language in languages}
+        for word in words:
+            if not is_one_word(fold(word)):
+                continue
+            known = vocabulary.known_lemmas(selection.texts, fold(word))
+            seen_in = {language for language, _ in known}
+            if unseen := [code for code in languages[:_DICTIONARIES_ASKED] if code not in seen_in]:
+                known += selection.store.cleaner.run(
+                    "search.lemmas.lemmas_in", word, unseen
+                ).items()
+            for language, lemma in known:
+                if language in lemmas:
+                    lemmas[language].update((lemma, fold(word)))
+        forms = {
+            language: {*found, *vocabulary.forms_of(selection.texts, found, language)}
+            for language, found in lemmas.items()
+            if found
+        }
+        others = {
+            code: set(filter(is_one_word, more)) - self._given for code, more in forms.items()
+        }
+        return {code: more for code, more in others.items() if more}

@@ -1,0 +1,1 @@
+"""Full-text search: words, their index, queries and ranking."""

@@ -1,0 +1,55 @@
+"""Answering a query: its best pages, or its hits in each web entity."""
+
+from functools import cache, partial
+
+import numpy as np
+
+from corpuscore.memory.arrays import Ints, count_each
+from corpuscore.shapes.search import EntityHits, SearchHit
+from corpuscore.text.search import ranking, vocabulary
+from corpuscore.text.search.query import Phrase, Query, expression, wanted_phrases
+from corpuscore.text.search.selection import Selection
+from corpuscore.text.search.snippets import Snippets
+
+
+def search(
+    selection: Selection, query: Query, limit: int | None, offset: int
+) -> tuple[int, list[SearchHit]]:
+    """How many pages match, and those asked for, best first."""
+    rows, phrases = _matching(selection, query)
+    if not len(rows) or limit == 0:
+        return len(rows), []
+    scores = ranking.score(selection, rows, phrases)
+    shown = ranking.best(scores, None if limit is None else offset + limit)[offset:]
+    snippets = Snippets([phrase for spelled in phrases for phrase in spelled])
+    return len(rows), [
+        SearchHit(
+            page.url,
+            page.title,
+            page.entity,
+            page.entity_name,
+            page.language,
+            page.date,
+            float(f"{score:.6g}"),
+            *snippets.of(page.text),
+        )
+        for page, score in zip(selection.read(rows[shown]), scores[shown].tolist(), strict=True)
+    ]
+
+
+def hits_by_entity(selection: Selection, query: Query) -> list[EntityHits]:
+    entity_ids, hits = count_each(selection.owners(_matching(selection, query)[0]))
+    pages = np.bincount(selection.owners(selection.all_rows))
+    names = selection.entity_names(entity_ids.tolist())
+    order = np.argsort(-hits, kind="stable")
+    columns = (entity_ids[order], hits[order], pages[entity_ids[order]])
+    return [
+        EntityHits(id_, *names[id_], count, total)
+        for id_, count, total in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+
+
+def _matching(selection: Selection, query: Query) -> tuple[Ints, list[list[Phrase]]]:
+    spellings = cache(partial(vocabulary.spellings, selection.texts))
+    rows = selection.matching(expression(query, spellings))
+    return rows, [spellings(phrase) for phrase in wanted_phrases(query)]

@@ -1,0 +1,168 @@
+"""The pages that one call looks at, in one consistent state of the texts and the entities."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import select
+
+from corpuscore.errors import InvalidInput, quoted
+from corpuscore.lru import lru_to_url
+from corpuscore.memory import listing
+from corpuscore.memory.arrays import Ints, as_json, ints
+from corpuscore.memory.structure import Reader
+from corpuscore.memory.transaction import Transaction, json_text
+from corpuscore.shapes.entities import Statuses, TagValues
+from corpuscore.text.schema import fingerprints
+from corpuscore.text.search.catalog import day_number, language_number, parse_ints, places_in
+from corpuscore.text.search.index import SearchIndex
+from corpuscore.text.search.languages import parse_language
+from corpuscore.text.store import Texts
+
+_DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?)(?:T.*)?)?)?", re.ASCII)
+_FIRST_BATCH, _LARGEST_BATCH = 16, 256
+
+
+@dataclass(frozen=True)
+class PageFilter:
+    """Without `duplicates`, pages that copy another page of the corpus are left out."""
+
+    lrus: Sequence[str] | None = None
+    status: Statuses | None = None
+    tags: TagValues | None = None
+    language: str | None = None
+    since: str | None = None
+    until: str | None = None
+    duplicates: bool = True
+
+
+class ReadPage(NamedTuple):
+    row: int
+    url: str
+    entity: str
+    entity_name: str
+    language: str | None
+    date: str | None
+    title: str | None
+    text: str
+
+
+class Selection:
+    """Pages are passed around as arrays of their rows in `pages`."""
+
+    def __init__(
+        self, store: Texts, index: SearchIndex, texts: Transaction, memory: Reader, only: PageFilter
+    ) -> None:
+        self.store, self.texts, self.memory = store, texts, memory
+        # Texts first: memory then knows every page that has one.
+        self.pages = index.catalog.pages(texts)
+        self.language = parse_language(only.language)
+        self._days = _period(only.since, only.until)
+        self._entities = _entity_ids(memory, only)
+        self._copies = None
+        if not only.duplicates:
+            copies = select(fingerprints.c.page_id).where(fingerprints.c.original_id.is_not(None))
+            self._copies = ints(texts.column(copies))
+
+    @cached_property
+    def all_rows(self) -> Ints:
+        return self._passing(np.arange(len(self.pages.ids)))
+
+    def matching(self, expression: str) -> Ints:
+        """The selected pages that an FTS5 expression matches, in the order they became known."""
+        query = "SELECT group_concat(rowid) FROM search_words WHERE search_words MATCH ?"
+        page_ids = parse_ints(self.texts.sql(query, expression).scalar())
+        return self._passing(places_in(self.pages.ids, page_ids)[0])
+
+    def owners(self, rows: Ints) -> Ints:
+        return self.memory.owners[self.pages.ids[rows]]
+
+    def entity_names(self, entity_ids: Sequence[int]) -> dict[int, tuple[str, str]]:
+        """The LRU and the name of each."""
+        found = self.memory.sql_json(
+            "SELECT json_group_array(json_array(id, lru, name)) FROM entities"
+            " WHERE id IN (SELECT value FROM json_each(?))",
+            json_text(entity_ids),
+        )
+        return {id_: (lru, name) for id_, lru, name in found}
+
+    def read(self, rows: Ints) -> Iterator[ReadPage]:
+        """In growing batches, since the caller may need only the first few."""
+        done, size = 0, _FIRST_BATCH
+        while done < len(rows):
+            yield from self._read_batch(rows[done : done + size])
+            done, size = done + size, min(size * 4, _LARGEST_BATCH)
+
+    def _read_batch(self, rows: Ints) -> Iterator[ReadPage]:
+        page_ids, owners = self.pages.ids[rows], self.owners(rows).tolist()
+        listed = as_json(page_ids)
+        texts = self.texts.sql_json(
+            "SELECT json_group_object(CAST(page_id AS TEXT),"
+            " json_array(language, date, title, main))"
+            " FROM json_each(?) CROSS JOIN texts ON page_id = value",
+            listed,
+        )
+        lrus = self.memory.sql_json(
+            "SELECT json_group_object(CAST(pages.id AS TEXT), lru)"
+            " FROM json_each(?) CROSS JOIN pages ON pages.id = value",
+            listed,
+        )
+        names = self.entity_names(owners)
+        for row, key, owner in zip(rows.tolist(), map(str, page_ids.tolist()), owners, strict=True):
+            yield ReadPage(row, lru_to_url(lrus[key]), *names[owner], *texts[key])
+
+    def _passing(self, rows: Ints) -> Ints:
+        page_ids, owners = self.pages.ids[rows], self.memory.owners
+        rows = rows[(page_ids < len(owners)) & (owners.take(page_ids, mode="clip") > 0)]
+        if self._entities is not None:
+            rows = rows[np.isin(self.owners(rows), self._entities)]
+        if self.language:
+            rows = rows[self.pages.languages[rows] == language_number(self.language)]
+        if self._days:
+            days = self.pages.days[rows]
+            rows = rows[(days >= self._days[0]) & (days <= self._days[1])]
+        if self._copies is not None:
+            rows = rows[~np.isin(self.pages.ids[rows], self._copies)]
+        return rows
+
+
+@contextmanager
+def select_pages(store: Texts, index: SearchIndex, only: PageFilter) -> Iterator[Selection]:
+    with store.database.reading() as texts, store.memory.reading() as memory:
+        yield Selection(store, index, texts, memory, only)
+
+
+def _entity_ids(memory: Reader, only: PageFilter) -> Ints | None:
+    named = None if only.lrus is None else ints(listing.entity_ids(memory, only.lrus))
+    if only.status is None and not only.tags:
+        return named
+    passing = ints(memory.column(listing.EntityFilter(only.status, tags=only.tags).ids()))
+    return passing if named is None else np.intersect1d(named, passing)
+
+
+def _period(since: str | None, until: str | None) -> tuple[int, int] | None:
+    """Both ends count. A page that states no date is in no period."""
+    if not since and not until:
+        return None
+    first, last = _day(since or "0001", "01"), _day(until or "9999", "99")
+    if first > last:
+        raise InvalidInput(f"The period ends ({until}) before it begins ({since}).")
+    return first, last
+
+
+def _day(text: str, missing: str) -> int:
+    parts = _DATE.fullmatch(text.strip())
+    try:
+        if parts is None:
+            raise ValueError
+        date(*(int(part or 1) for part in parts.groups()))
+    except ValueError:
+        raise InvalidInput(
+            f"{quoted(text)} is not a date. Write 2024, 2024-03 or 2024-03-31."
+        ) from None
+    return day_number("-".join((part or missing).zfill(2) for part in parts.groups()))

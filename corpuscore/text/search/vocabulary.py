@@ -1,0 +1,106 @@
+"""Asking the index about words: their forms, and how often each page has them."""
+
+from collections.abc import Iterable
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from corpuscore.memory.arrays import Ints, ints, joined
+from corpuscore.memory.transaction import Transaction, json_text
+from corpuscore.text.search.catalog import parse_ints, places_in
+from corpuscore.text.search.entries import MARK
+from corpuscore.text.search.query import Phrase
+from corpuscore.text.search.selection import Selection
+
+_MOST_SPELLINGS = 64
+_AFTER_ALL_LETTERS = "\U0010ffff"
+_OF_A_WORD = f"""SELECT json_group_object(term, (
+    SELECT group_concat(rowid) FROM search_counts WHERE search_counts MATCH '"' || term || '"'
+    )) FROM search_terms WHERE term >= ?1 || '{MARK}' AND term <= ?1 || '{MARK}a'"""
+# Twice as slow for each page, but it opens the index once for all the terms.
+_OF_A_PREFIX = """SELECT json_group_object(term, pages) FROM (
+    SELECT term, group_concat(doc) AS pages FROM search_term_pages
+    WHERE term >= ? AND term <= ? GROUP BY term)"""
+
+
+class Counts(NamedTuple):
+    """By row of the catalog."""
+
+    body: Ints
+    title: Ints
+
+
+def counts_by_page(selection: Selection, words: Iterable[str], is_prefix: bool = False) -> Counts:
+    """How often each page has any of the words, or a word that begins with one."""
+    by_count: dict[str, list[str]] = {}
+    for word in words:
+        if is_prefix:
+            found = selection.texts.sql_json(_OF_A_PREFIX, word, word + _AFTER_ALL_LETTERS)
+        else:
+            found = selection.texts.sql_json(_OF_A_WORD, word)
+        for term, page_ids in found.items():
+            if page_ids:
+                by_count.setdefault(term.rpartition(MARK)[2], []).append(page_ids)
+    lists = [parse_ints(",".join(page_ids)) for page_ids in by_count.values()]
+    rows, present = places_in(selection.pages.ids, joined(lists))
+    counts = np.repeat(ints(map(int, by_count)), ints(map(len, lists)))[present]
+    body, title = np.zeros((2, len(selection.pages.ids)), np.int32)
+    np.add.at(body, rows, counts.astype(np.int32))
+    title[rows[counts == 0]] = 1
+    return Counts(body, title)
+
+
+def frequency(selection: Selection, word: str) -> int:
+    """In the bodies of the selected pages."""
+    if len(selection.all_rows) < len(selection.pages.ids):
+        return int(counts_by_page(selection, [word]).body[selection.all_rows].sum())
+    query = (
+        "SELECT total(doc * substr(term, length(?1) + 2)) FROM search_terms"
+        f" WHERE term >= ?1 || '{MARK}' AND term <= ?1 || '{MARK}a'"
+    )
+    return int(selection.texts.sql(query, word).scalar_one())
+
+
+def pages_with(texts: Transaction, word: str, at_most: int) -> int:
+    query = "SELECT count(*) FROM (SELECT 1 FROM search_words WHERE search_words MATCH ? LIMIT ?)"
+    return int(texts.sql(query, Phrase((word,)).expression(), at_most).scalar_one())
+
+
+def spellings(texts: Transaction, phrase: Phrase) -> list[Phrase]:
+    """Outside quotes, a word typed without accents also stands for those that have them."""
+    if phrase.is_quoted:
+        return [phrase]
+    choices = []
+    for number, token in enumerate(phrase.tokens, 1):
+        goes_on = phrase.is_prefix and number == len(phrase.tokens)
+        accented = texts.sql_json(
+            "SELECT json_group_array(DISTINCT substr(form, 1, length(?1))) FROM search_forms"
+            " WHERE base BETWEEN ?1 AND ?2 AND language = ''",
+            token,
+            token + _AFTER_ALL_LETTERS * goes_on,
+        )
+        choices.append(list(dict.fromkeys([token, *accented])))
+    combined = islice(product(*choices), _MOST_SPELLINGS)
+    return [Phrase(tokens, phrase.is_prefix) for tokens in combined]
+
+
+def known_lemmas(texts: Transaction, word: str) -> list[tuple[str, str]]:
+    """`(language, lemma)` wherever the corpus has shown what this word is a form of."""
+    found = texts.sql_json(
+        "SELECT json_group_array(json_array(language, base)) FROM (SELECT language, base"
+        " FROM search_forms WHERE form = ?1 AND language != '' UNION"
+        " SELECT language, base FROM search_forms WHERE base = ?1 AND language != '')",
+        word,
+    )
+    return [(language, lemma) for language, lemma in found]
+
+
+def forms_of(texts: Transaction, lemmas: Iterable[str], language: str) -> list[str]:
+    forms: list[str] = texts.sql_json(
+        "SELECT json_group_array(form) FROM search_forms"
+        " WHERE base IN (SELECT value FROM json_each(?)) AND language = ?",
+        json_text(list(lemmas)),
+        language,
+    )
+    return forms
