@@ -6,6 +6,7 @@ import pytest
 from corpuscore.api.serving import running
 from corpuscore.client import Client
 from corpuscore.config import load_config
+from tests.support.browser import chromium, ui  # noqa: F401
 from tests.support.servers import ServerProcess, write_config
 
 

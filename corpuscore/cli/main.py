@@ -29,11 +29,15 @@ def _options(
 ) -> None: ...
 
 
-def main() -> None:
+def build(first_word: str | None) -> typer.Typer:
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
-    add_mirrored_commands(first_word=next(iter(sys.argv[1:]), None))
+    add_mirrored_commands(first_word)
+    return app
+
+
+def main() -> None:
     try:
-        app(prog_name="corpuscore")
+        build(next(iter(sys.argv[1:]), None))(prog_name="corpuscore")
     except CorpuscoreError as error:
         sys.exit(f"Error: {printable(str(error))}")

@@ -12,12 +12,14 @@ import msgspec
 import typer
 
 from corpuscore.cli.app import AsJson, app, group, with_client
+from corpuscore.cli.crawling import finish_crawls
 from corpuscore.cli.output import show
 from corpuscore.client import Client
 from corpuscore.client.transport import COMMANDS
 from corpuscore.errors import InvalidInput, NotFound, quoted
 from corpuscore.shapes.entities import TagValues
 
+_STARTING_CRAWLS = ("crawl", "resumeCrawl", "snowball")
 Reading = tuple[Any, Callable[[Any], Any], str | None]
 
 
@@ -65,6 +67,8 @@ def _mirrored(function: Callable[..., Any], method: str) -> Callable[..., None]:
         if result == "not found":
             raise NotFound(f"No web entity has the prefix {quoted(params['lru'])}.")
         show(result, as_json)
+        if client.is_private and method in _STARTING_CRAWLS:
+            finish_crawls(client)  # they would stop with this command's own server
 
     run.__doc__ = inspect.getdoc(function)
     vars(run)["__signature__"] = inspect.Signature(parameters)

@@ -45,6 +45,7 @@ class Transport:
         self.url = url.rstrip("/").removesuffix("/rpc")
         self.corpus = corpus
         self.token = token
+        self.is_private = False  # whether the server runs only for this client
         self._http = urllib3.PoolManager(
             maxsize=8, retries=False, timeout=urllib3.Timeout(connect=10, read=None)
         )
