@@ -28,6 +28,7 @@ class ServerConfig(_Section, frozen=True):
     allow_hosts: list[Annotated[str, Meta(pattern=r"^[^/*\s]+$")]] = field(default_factory=list)
     max_request_mb: Positive = 64
     max_batch: Positive = 10_000
+    notice: str = ""
     log_format: Annotated[str, Meta(pattern="^(text|json)$")] = "text"
 
     @property

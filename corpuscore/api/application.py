@@ -34,8 +34,10 @@ def make_application(server: Server) -> web.Application:
             if request.method == "OPTIONS":
                 return web.Response(status=204)
             return await handler(request)
-        except (web.HTTPRedirection, ConnectionError):
+        except web.HTTPRedirection:
             raise
+        except ConnectionError:
+            return web.Response(status=400)  # nobody is left to read it
         except Exception as error:
             if request.get(_STARTED) and request.transport:
                 # Too late for an error's answer. A cut connection shows that the body is not whole.

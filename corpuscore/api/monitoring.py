@@ -3,7 +3,7 @@
 import logging
 
 import msgspec
-from prometheus_client import Counter, Histogram
+from prometheus_client import Counter, Gauge, Histogram
 
 from corpuscore.api.call import Call
 from corpuscore.api.registry import Method
@@ -11,6 +11,7 @@ from corpuscore.memory.transaction import iso_time
 
 logger = logging.getLogger("corpuscore.calls")
 _CALLS = Counter("corpuscore_calls", "JSON-RPC calls answered", ["method", "outcome"])
+CRAWLS = Gauge("corpuscore_crawls", "Crawls queued, running or paused, in all open corpora")
 _SECONDS = Histogram(
     "corpuscore_call_seconds",
     "Time taken by JSON-RPC calls",

@@ -17,7 +17,9 @@ def watch(client: Client, crawl_ids: set[int], snowball_id: int | None) -> list[
 
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as progress:
         bar = progress.add_task("Starting", total=None)
         while True:
             asked_at = time.monotonic()

@@ -36,6 +36,7 @@ def show(answer: Any, as_json: bool = False) -> None:
     if _is_table(answer):
         print_records(answer)
     elif isinstance(answer, dict):
+        answer = _flattened(answer)
         tables = {key: value for key, value in answer.items() if _is_table(value)}
         print_table(None, [[key, value] for key, value in answer.items() if key not in tables])
         for key, records in tables.items():
@@ -44,6 +45,15 @@ def show(answer: Any, as_json: bool = False) -> None:
     else:
         lines = answer if isinstance(answer, list | tuple) else [answer]
         print("\n".join(map(_cell, lines)) or "(none)")
+
+
+def _flattened(answer: dict[str, Any]) -> dict[str, Any]:
+    """Lift the fields of a part that holds a table."""
+    flat: dict[str, Any] = {}
+    for key, value in answer.items():
+        is_part = isinstance(value, dict) and any(map(_is_table, value.values()))
+        flat |= _flattened(value) if is_part else {key: value}
+    return flat
 
 
 def print_records(records: Sequence[dict[str, Any] | None]) -> None:

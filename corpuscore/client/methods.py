@@ -30,6 +30,7 @@ from corpuscore.shapes.entities import (
     RuleEffect,
     Summary,
 )
+from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport, MethodsRecord
 from corpuscore.shapes.history import Discrepancy, Step
 from corpuscore.shapes.network import (
     CitedPage,
@@ -39,6 +40,15 @@ from corpuscore.shapes.network import (
     PageLink,
     Snapshot,
     SnapshotNetwork,
+)
+from corpuscore.shapes.search import (
+    Collocates,
+    ConcordanceLine,
+    EntityHits,
+    Frequencies,
+    NewPages,
+    RawPage,
+    SearchResults,
 )
 from corpuscore.shapes.server import CorpusInfo, DeletedCorpus, NewToken, ServerStatus, Token
 from corpuscore.shapes.text import (
@@ -51,6 +61,21 @@ from corpuscore.shapes.text import (
     PageToAnnotate,
     TextStatus,
 )
+from corpuscore.shapes.topics import (
+    ClassifiedUrl,
+    Correction,
+    Cutoffs,
+    Histogram,
+    HomeLink,
+    PageTracking,
+    Section,
+    StudiedSite,
+    TopicDictionary,
+    TopicStudy,
+    TrackingComparison,
+)
+from corpuscore.shapes.visits import Capture, Screenshot
+from corpuscore.shapes.workers import WorkersStatus
 
 
 class Client(Transport):
@@ -172,6 +197,20 @@ class Client(Transport):
         result: list[CleaningModel] = self._typed(
             "applyCleaningModel", {"id": id}, list[CleaningModel]
         )
+        return result
+
+    @command("pages screenshots", "getScreenshots")
+    def get_screenshots(self, lru: str, limit: int | None = None) -> list[Screenshot]:
+        """List the pages of a web entity that have a screenshot, start pages first."""
+        result: list[Screenshot] = self._typed(
+            "getScreenshots", {"lru": lru, "limit": limit}, list[Screenshot]
+        )
+        return result
+
+    @command("pages capture", "getCapture")
+    def get_capture(self, url: str) -> Capture:
+        """Say when the archive captured a crawled page, and give the address of its copy."""
+        result: Capture = self._typed("getCapture", {"url": url}, Capture)
         return result
 
     @command("crawls start", "crawl")
@@ -594,6 +633,65 @@ class Client(Transport):
         result: Summary = self._typed("getSummary", {}, Summary)
         return result
 
+    def preview_import(
+        self, upload: str, options: ImportOptions | None = None, limit: int = 20
+    ) -> ImportPreview:
+        """Show how a file sent to `POST /uploads` would be read, and the entity of its first rows.
+
+        Nothing is written.
+        """
+        result: ImportPreview = self._typed(
+            "previewImport", {"upload": upload, "options": options, "limit": limit}, ImportPreview
+        )
+        return result
+
+    def start_import(self, upload: str, options: ImportOptions | None = None) -> ImportReport:
+        """Start importing a file sent to `POST /uploads`. Follow it with `getImport`.
+
+        The import is one step of the history, and importing the same file again changes nothing.
+        """
+        result: ImportReport = self._typed(
+            "startImport", {"upload": upload, "options": options}, ImportReport
+        )
+        return result
+
+    def get_import(self, id: int) -> ImportReport:
+        """Show an import's progress or, once it has ended, its counts and problems."""
+        result: ImportReport = self._typed("getImport", {"id": id}, ImportReport)
+        return result
+
+    def cancel_import(self, id: int) -> ImportReport:
+        """Stop an import. What it has written stays, as a step that `undo` takes back."""
+        result: ImportReport = self._typed("cancelImport", {"id": id}, ImportReport)
+        return result
+
+    def get_imported_entities(self, id: int, status: str | list[str] | None = None) -> list[str]:
+        """List the LRUs of the web entities that an import's rows or pages went to, new or not."""
+        result: list[str] = self._typed(
+            "getImportedEntities", {"id": id, "status": status}, list[str]
+        )
+        return result
+
+    def get_methods_record(
+        self,
+        status: str | list[str] | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        query: str | None = None,
+    ) -> MethodsRecord:
+        """Say how the corpus was made: seeds, rules, settings, dates, versions, counts, exclusions."""
+        result: MethodsRecord = self._typed(
+            "getMethodsRecord", {"status": status, "tags": tags, "query": query}, MethodsRecord
+        )
+        return result
+
+    def create_download_link(self, path: str) -> str:
+        """Give a path that serves a GET like `/export/links.csv?status=IN` without a token.
+
+        It works once, within a minute.
+        """
+        result: str = self._typed("createDownloadLink", {"path": path}, str)
+        return result
+
     @command("history", "getHistory")
     def get_history(self, limit: int | None = None, offset: int = 0) -> list[Step]:
         """List the curation steps, latest first, with who made them."""
@@ -778,6 +876,28 @@ class Client(Transport):
         )
         return result
 
+    @command("pages fetch", "fetchPage")
+    def fetch_page(self, url: str, typed: bool = False) -> RawPage:
+        """Fetch a page as politely as a crawl would, following redirects. Nothing is stored.
+
+        `typed` says that the user wrote this very address. The owner of a local server may then
+        fetch it although it is private.
+        """
+        result: RawPage = self._typed("fetchPage", {"url": url, "typed": typed}, RawPage)
+        return result
+
+    @command("pages source", "getStoredPage")
+    def get_stored_page(self, url: str) -> RawPage:
+        """Read the HTML and the headers that the corpus holds of a page."""
+        result: RawPage = self._typed("getStoredPage", {"url": url}, RawPage)
+        return result
+
+    @command("pages new", "getNewPages")
+    def get_new_pages(self, after: int = 0, limit: int | None = None) -> NewPages:
+        """List pages in the order in which their HTML was stored, to follow crawls as they go."""
+        result: NewPages = self._typed("getNewPages", {"after": after, "limit": limit}, NewPages)
+        return result
+
     @command("rules list", "getRules")
     def get_rules(self) -> list[CreationRule]:
         """List the creation rules, the default one first."""
@@ -813,6 +933,196 @@ class Client(Transport):
         )
         return result
 
+    def search(
+        self,
+        query: str,
+        limit: int | None = None,
+        offset: int = 0,
+        lrus: list[str] | None = None,
+        status: str | list[str] | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        language: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        duplicates: bool = True,
+        partial: bool = False,
+    ) -> SearchResults:
+        """Find the pages that match a query, best first, each with a snippet.
+
+        A query has words, `"phrases"`, `prefix*`, `AND`, `OR`, `NOT` and parentheses.
+        """
+        result: SearchResults = self._typed(
+            "search",
+            {
+                "query": query,
+                "limit": limit,
+                "offset": offset,
+                "lrus": lrus,
+                "status": status,
+                "tags": tags,
+                "language": language,
+                "since": since,
+                "until": until,
+                "duplicates": duplicates,
+                "partial": partial,
+            },
+            SearchResults,
+        )
+        return result
+
+    @command("words hits", "countHits")
+    def count_hits(
+        self,
+        query: str,
+        lrus: list[str] | None = None,
+        status: str | list[str] | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        language: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        duplicates: bool = True,
+        partial: bool = False,
+    ) -> list[EntityHits]:
+        """Count the pages that match a query in each web entity that has any, most first."""
+        result: list[EntityHits] = self._typed(
+            "countHits",
+            {
+                "query": query,
+                "lrus": lrus,
+                "status": status,
+                "tags": tags,
+                "language": language,
+                "since": since,
+                "until": until,
+                "duplicates": duplicates,
+                "partial": partial,
+            },
+            list[EntityHits],
+        )
+        return result
+
+    def concordance(
+        self,
+        words: list[str] | str,
+        lemmas: bool = False,
+        language: str | None = None,
+        limit: int | None = None,
+        partial: bool = False,
+        seed: int | None = None,
+        sort: Literal["left", "right", "word"] | None = None,
+        lrus: list[str] | None = None,
+        status: str | list[str] | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        duplicates: bool = True,
+    ) -> list[ConcordanceLine]:
+        """List the sentences that hold any of the words, in any letter case; a repeated one once.
+
+        With `lemmas`, the words' other forms count too. With a `seed`, the `limit` lines are a
+        random sample. `sort` orders the lines by their `left` or `right` context, or by `word`.
+        """
+        result: list[ConcordanceLine] = self._typed(
+            "concordance",
+            {
+                "words": words,
+                "lemmas": lemmas,
+                "language": language,
+                "limit": limit,
+                "partial": partial,
+                "seed": seed,
+                "sort": sort,
+                "lrus": lrus,
+                "status": status,
+                "tags": tags,
+                "since": since,
+                "until": until,
+                "duplicates": duplicates,
+            },
+            list[ConcordanceLine],
+        )
+        return result
+
+    @command("words frequencies", "getFrequencies")
+    def get_frequencies(
+        self,
+        words: list[str] | str,
+        lemmas: bool = False,
+        language: str | None = None,
+        lrus: list[str] | None = None,
+        status: str | list[str] | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        duplicates: bool = True,
+        partial: bool = False,
+    ) -> Frequencies:
+        """Count the words per million words: overall, in each web entity and under each tag."""
+        result: Frequencies = self._typed(
+            "getFrequencies",
+            {
+                "words": words,
+                "lemmas": lemmas,
+                "language": language,
+                "lrus": lrus,
+                "status": status,
+                "tags": tags,
+                "since": since,
+                "until": until,
+                "duplicates": duplicates,
+                "partial": partial,
+            },
+            Frequencies,
+        )
+        return result
+
+    @command("words collocates", "getCollocates")
+    def get_collocates(
+        self,
+        words: list[str] | str,
+        lemmas: bool = False,
+        language: str | None = None,
+        limit: int | None = None,
+        left: int = 5,
+        right: int = 5,
+        min_count: int = 3,
+        max_pages: int | None = None,
+        lrus: list[str] | None = None,
+        status: str | list[str] | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        duplicates: bool = True,
+        partial: bool = False,
+    ) -> Collocates:
+        """Rank by logDice the words seen near these, in the same sentence, `min_count` times or more.
+
+        Near is up to `left` words before and `right` after. With `max_pages`, no more pages than
+        that are read, and the counts are estimates.
+        """
+        result: Collocates = self._typed(
+            "getCollocates",
+            {
+                "words": words,
+                "lemmas": lemmas,
+                "language": language,
+                "limit": limit,
+                "left": left,
+                "right": right,
+                "min_count": min_count,
+                "max_pages": max_pages,
+                "lrus": lrus,
+                "status": status,
+                "tags": tags,
+                "since": since,
+                "until": until,
+                "duplicates": duplicates,
+                "partial": partial,
+            },
+            Collocates,
+        )
+        return result
+
     @command("discover", "rpc.discover")
     def discover(self) -> dict[str, Any]:
         """Describe every method, in OpenRPC."""
@@ -821,7 +1131,7 @@ class Client(Transport):
 
     @command("status", "getServerStatus")
     def get_server_status(self) -> ServerStatus:
-        """Show the server's version, and whose token you hold."""
+        """Show the server's version and workers, and whose token you hold."""
         result: ServerStatus = self._typed("getServerStatus", {}, ServerStatus)
         return result
 
@@ -931,4 +1241,201 @@ class Client(Transport):
     def reclean_text(self) -> TextStatus:
         """Learn each web entity's template anew, from all its pages, and clean them again."""
         result: TextStatus = self._typed("recleanText", {}, TextStatus)
+        return result
+
+    @command("topics classify", "classifyUrls")
+    def classify_urls(self, urls: list[str]) -> list[ClassifiedUrl]:
+        """Tell the kind and the best topic of each URL, from the URL alone. Nothing is fetched.
+
+        `kind` is `home`, `section`, `article` or `other`. Where nothing fits, the topic is `Other`.
+        """
+        result: list[ClassifiedUrl] = self._typed(
+            "classifyUrls", {"urls": urls}, list[ClassifiedUrl]
+        )
+        return result
+
+    @command("topics sites", "getStudiedSites")
+    def get_studied_sites(self, lrus: list[str] | None = None) -> list[StudiedSite]:
+        """Count the links, sections and topics on each stored home page, or say why there are none."""
+        result: list[StudiedSite] = self._typed(
+            "getStudiedSites", {"lrus": lrus}, list[StudiedSite]
+        )
+        return result
+
+    @command("topics links", "getHomeLinks")
+    def get_home_links(self, lru: str) -> list[HomeLink]:
+        """List the links on a web entity's stored home page: internal ones judged, then external."""
+        result: list[HomeLink] = self._typed("getHomeLinks", {"lru": lru}, list[HomeLink])
+        return result
+
+    @command("topics sections", "getSections")
+    def get_sections(self, lrus: list[str] | None = None, every: bool = False) -> list[Section]:
+        """List the best section for each topic and web entity, or with `every`, all sections."""
+        result: list[Section] = self._typed(
+            "getSections", {"lrus": lrus, "every": every}, list[Section]
+        )
+        return result
+
+    @command("topics cutoffs", "getSectionCutoffs")
+    def get_section_cutoffs(self, lrus: list[str] | None = None) -> list[Histogram]:
+        """Give, for each measure of a URL, its histogram over home pages' internal links.
+
+        `found` is the valley between its two modes, if it has two; `cutoff` is the one in force.
+        """
+        result: list[Histogram] = self._typed("getSectionCutoffs", {"lrus": lrus}, list[Histogram])
+        return result
+
+    @command("topics set-cutoffs", "setSectionCutoffs")
+    def set_section_cutoffs(
+        self,
+        length: int | None = None,
+        longest_segment: int | None = None,
+        hyphens: int | None = None,
+    ) -> Cutoffs:
+        """Choose the cut-offs. One left out is that found by the latest study, or else the default."""
+        result: Cutoffs = self._typed(
+            "setSectionCutoffs",
+            {"length": length, "longest_segment": longest_segment, "hyphens": hyphens},
+            Cutoffs,
+        )
+        return result
+
+    @command("topics dictionary", "getTopicDictionary")
+    def get_topic_dictionary(self) -> TopicDictionary:
+        """Read the topics, this corpus's own keywords, and whether an embedding model is in use."""
+        result: TopicDictionary = self._typed("getTopicDictionary", {}, TopicDictionary)
+        return result
+
+    @command("topics set-keywords", "setTopicKeywords")
+    def set_topic_keywords(self, keywords: dict[str, str | None]) -> TopicDictionary:
+        """Give keywords their topics, old or new, as `{"keyword": "Topic"}`. A null removes one."""
+        result: TopicDictionary = self._typed(
+            "setTopicKeywords", {"keywords": keywords}, TopicDictionary
+        )
+        return result
+
+    @command("topics unload", "unloadTopicDictionary")
+    def unload_topic_dictionary(self) -> TopicDictionary:
+        """Drop the keywords loaded from a file, and use the built-in ones. Corrections stay."""
+        result: TopicDictionary = self._typed("unloadTopicDictionary", {}, TopicDictionary)
+        return result
+
+    @command("topics correct", "correctSection")
+    def correct_section(
+        self,
+        url: str,
+        topic: str | None = None,
+        kind: Literal["home", "section", "article", "other"] | None = None,
+        learn: bool = True,
+    ) -> Correction:
+        """Set a page's topic, its kind, or both. With neither, take its correction back.
+
+        Unless `learn` is false, a section's name becomes a keyword of that topic, on all sites.
+        """
+        result: Correction = self._typed(
+            "correctSection", {"url": url, "topic": topic, "kind": kind, "learn": learn}, Correction
+        )
+        return result
+
+    @command("topics corrections", "getSectionCorrections")
+    def get_section_corrections(self) -> list[Correction]:
+        """List the corrections made, with the keyword that each taught."""
+        result: list[Correction] = self._typed("getSectionCorrections", {}, list[Correction])
+        return result
+
+    @command("topics start", "startTopicStudy")
+    def start_topic_study(
+        self,
+        homepages: list[str] | None = None,
+        lrus: list[str] | None = None,
+        method: Literal["html", "browser"] | None = None,
+        refresh: bool = False,
+        settle: float = 3.0,
+    ) -> TopicStudy:
+        """Fetch home pages and their best sections, then visit them in Chromium. Returns at once.
+
+        It studies `homepages`, which become web entities, and `lrus`; with neither, all that are IN.
+        Without `method`, it uses the browser if there is one. Pages already fetched or visited are
+        left alone unless `refresh`. A visit lasts `settle` seconds after its page has loaded.
+        """
+        result: TopicStudy = self._typed(
+            "startTopicStudy",
+            {
+                "homepages": homepages,
+                "lrus": lrus,
+                "method": method,
+                "refresh": refresh,
+                "settle": settle,
+            },
+            TopicStudy,
+        )
+        return result
+
+    @command("topics progress", "getTopicStudy")
+    def get_topic_study(self) -> TopicStudy | None:
+        """Follow the latest study since the server started, if there is one."""
+        result: TopicStudy | None = self._typed("getTopicStudy", {}, TopicStudy | None)
+        return result
+
+    @command("topics cancel", "cancelTopicStudy")
+    def cancel_topic_study(self) -> TopicStudy:
+        """End the study under way, and its crawls. What it has fetched and visited stays."""
+        result: TopicStudy = self._typed("cancelTopicStudy", {}, TopicStudy)
+        return result
+
+    @command("trackers page", "getPageTracking")
+    def get_page_tracking(
+        self, url: str, method: Literal["html", "browser"] | None = None
+    ) -> PageTracking:
+        """List the third parties and cookies of one fetched page."""
+        result: PageTracking = self._typed(
+            "getPageTracking", {"url": url, "method": method}, PageTracking
+        )
+        return result
+
+    @command("trackers list", "getTracking")
+    def get_tracking(
+        self,
+        lrus: list[str] | None = None,
+        method: Literal["html", "browser"] | None = None,
+        every: bool = False,
+    ) -> list[PageTracking]:
+        """List the third parties and cookies of home pages and best sections.
+
+        With `every`, those of all fetched pages, by the method `html` unless another is given.
+        """
+        result: list[PageTracking] = self._typed(
+            "getTracking", {"lrus": lrus, "method": method, "every": every}, list[PageTracking]
+        )
+        return result
+
+    @command("trackers compare", "compareTracking")
+    def compare_tracking(
+        self,
+        lrus: list[str] | None = None,
+        method: Literal["html", "browser"] | None = None,
+        min_overlap: float = 0.5,
+    ) -> TrackingComparison:
+        """Compare each topic with home pages, and find which third parties prefer which topics.
+
+        `pairs` are third parties that share at least `min_overlap` of their pages. `missing` lists
+        the pages left out, each with its reason.
+        """
+        result: TrackingComparison = self._typed(
+            "compareTracking",
+            {"lrus": lrus, "method": method, "min_overlap": min_overlap},
+            TrackingComparison,
+        )
+        return result
+
+    @command("trackers unload", "unloadThirdPartyOwners")
+    def unload_third_party_owners(self) -> None:
+        """Drop the list of owners loaded from a file, leaving third-party-web's."""
+        result: None = self._typed("unloadThirdPartyOwners", {}, None)
+        return result
+
+    @command("workers", "getWorkers")
+    def get_workers(self) -> WorkersStatus:
+        """List the workers, each with its number of crawlers, and say why crawls wait, if they do."""
+        result: WorkersStatus = self._typed("getWorkers", {}, WorkersStatus)
         return result

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import msgspec
 import urllib3
 
-from corpuscore.errors import CorpuscoreError, NotFound, Unavailable, quoted
+from corpuscore.errors import CorpuscoreError, InvalidInput, NotFound, Unavailable, quoted
 
 F = TypeVar("F", bound=Callable[..., Any])
 _ERRORS = {error.code: error for error in CorpuscoreError.__subclasses__()}
@@ -69,6 +69,8 @@ class Transport:
 
     def call(self, method: str, /, *positional: object, **named: object) -> Any:
         """Call any method by its name in the API, and get plain lists and dictionaries."""
+        if positional and named:
+            raise InvalidInput("Give parameters all by position, or all by name.")
         return msgspec.json.decode(self.call_for_json(method, positional or named))
 
     def call_for_json(self, method: str, params: object) -> msgspec.Raw:

@@ -26,6 +26,8 @@ from corpuscore.memory.labels import name_some, united_tags
 from corpuscore.memory.moves import prefixes_with_pages
 from corpuscore.shapes.entities import CarvedEntity, RuleEffect
 
+MAX_ENTITIES_PER_RULE = 200_000
+
 
 class Declaration(NamedTuple):
     prefix: str
@@ -124,6 +126,7 @@ def add_rule(draft: Draft, prefix: str, rule: Rule) -> None:
     if (written := draft.rules.written_prefix(prefix)) not in (None, prefix):
         draft.set_rule(written, None)
     draft.set_rule(prefix, rule)
+    draft.most_new_entities = MAX_ENTITIES_PER_RULE
     described = rule if isinstance(rule, str) else quoted(rule.regex)
     draft.summary = f"Added the rule {described} {_where(prefix)}"
 

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 from sqlalchemy import select
 
+from corpuscore.errors import LimitExceeded
 from corpuscore.lru import (
     Proposal,
     Rule,
@@ -48,6 +49,7 @@ class Draft:
         self.revivable: dict[str, EntityRecord] = {}
         self.moves = Moves(ints([]), ints([]), ints([]))
         self.made_by_rules: dict[int, int] = {}  # each with the entity that it was carved from
+        self.most_new_entities: int | None = None
         self._rules: RuleSet | None = None
         self._entities_created = 0
         self._changed_prefixes: set[str] = set()
@@ -154,6 +156,11 @@ class Draft:
         """Apply the rules, and work out which pages and links move. Call it once, after edits."""
         for lrus in self._pages_to_reconsider():
             self._apply_rules(by_head(lrus))
+            if self.most_new_entities and len(self.made_by_rules) > self.most_new_entities:
+                raise LimitExceeded(
+                    f"This would create over {self.most_new_entities:,} web entities at once."
+                    " Put the rule on a longer prefix."
+                )
         carved = dict(self.made_by_rules) if self.rules_before else {}
         if self.new_pages:
             self._new_page_groups = by_head(self.new_pages)

@@ -49,9 +49,7 @@ def reshape(
 
 def open_step(writer: Writer, author: str | None, action: str, summary: str) -> int:
     """Start a step that several transactions add to. End it with `close_step`."""
-    undone = select(steps.c.id).where(steps.c.can_redo, steps.c.author.is_(author))
-    writer.execute(step_reversals.delete().where(step_reversals.c.step_id.in_(undone)))
-    writer.execute(steps.update().where(steps.c.id.in_(undone)).values(can_redo=False))
+    _end_redoing(writer, author)
     row = {"at": time.time(), "action": action, "summary": summary, "author": author}
     inserted = writer.execute(steps.insert(), row | {"next_entity": writer.counters.next_entity})
     return inserted.lastrowid
@@ -125,8 +123,8 @@ def _reverse(memory: Memory, candidates: Select[*tuple[Any, ...]], verb: str) ->
         apply_reversal(draft, reversal, step.next_entity if verb == "undo" else None)
 
     def write(writer: Writer, draft: Draft) -> None:
-        if _first(writer, candidates, verb) != step:
-            raise Conflict(f"Another step was made during this {verb}. Nothing has changed.")
+        # Statuses and tags could change during the plan, and any new step ends redoing.
+        overtaken = _first(writer, candidates, verb) != step
         opposite = reversal_of(draft)
         _refuse_to_undo_others_work(writer, step, opposite, verb)
         writer.execute(step_reversals.delete().where(step_reversals.c.step_id == step.id))
@@ -135,9 +133,8 @@ def _reverse(memory: Memory, candidates: Select[*tuple[Any, ...]], verb: str) ->
         state = {"undone_at": time.time() if undoing else None, "can_redo": undoing}
         writer.execute(steps.update().where(steps.c.id == step.id).values(state))
         # The pages of an undone import are gone, and later steps may have built on them.
-        if reversal.fetches:
-            mine = steps.c.author.is_(step.author)
-            writer.execute(steps.update().where(steps.c.can_redo, mine).values(can_redo=False))
+        if overtaken or reversal.fetches:
+            _end_redoing(writer, step.author)
         draft.write(writer)
 
     with memory.holding_graph(urgent=True):
@@ -155,6 +152,13 @@ def _reverse(memory: Memory, candidates: Select[*tuple[Any, ...]], verb: str) ->
             _plan_then_write(memory, edit, write)
     with memory.reading() as reader:
         return reader.objects(_SHOWN.where(steps.c.id == step.id), Step).decode()[0]
+
+
+def _end_redoing(writer: Writer, author: str | None) -> None:
+    undone = select(steps.c.id).where(steps.c.can_redo, steps.c.author.is_(author))
+    if writer.value(undone):
+        writer.execute(step_reversals.delete().where(step_reversals.c.step_id.in_(undone)))
+        writer.execute(steps.update().where(steps.c.id.in_(undone)).values(can_redo=False))
 
 
 def _first(reader: Reader, candidates: Select[*tuple[Any, ...]], verb: str) -> StepRow:

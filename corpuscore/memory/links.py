@@ -83,7 +83,7 @@ def links_near(reader: Reader, entity_ids: Iterable[int]) -> Iterator[LinkBlock]
 def pages_owned_by(reader: Reader, entity_ids: Iterable[int]) -> Ints:
     chosen = np.zeros(reader.counters.next_entity, bool)
     chosen[ints(entity_ids)] = True
-    return np.flatnonzero(chosen[reader.owners])
+    return np.flatnonzero(chosen.take(reader.owners))
 
 
 def _block(reader: Reader, source: str, parameter: object) -> LinkBlock:

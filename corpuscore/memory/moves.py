@@ -84,7 +84,10 @@ def tally_moves(reader: Reader, moves: Moves, tally: Tally) -> Ints:
     receivers = []
     for block in links_near(reader, distinct(moves.old_owners).tolist()):
         source_moved = moved[block.page_ids]
-        places = np.flatnonzero(moved[block.targets] | np.repeat(source_moved, block.lengths))
+        touched = moved.take(block.targets)
+        if source_moved.any():
+            touched |= np.repeat(source_moved, block.lengths)
+        places = np.flatnonzero(touched)
         source_places = block.pages_at(places)
         sources, targets = block.page_ids[source_places], block.targets[places]
         tally.links(old[sources], old[targets], -1)

@@ -124,7 +124,7 @@ def most_cited_pages(reader: Reader, entity_id: int, limit: int | None) -> list[
     own = reader.owners == entity_id
     page_ids, citations = count_each(
         joined(
-            block.targets[own[block.targets] & np.repeat(~own[block.page_ids], block.lengths)]
+            block.targets[own.take(block.targets) & np.repeat(~own[block.page_ids], block.lengths)]
             for block in links_near(reader, [entity_id])
         )
     )

@@ -68,6 +68,7 @@ def _stem(lru: str, prefix: str, owner: Entity | None) -> Stem:
         readable_stem(stem),
         count_stems(prefix),
         prefix,
+        unspelled(prefix) if has_host else prefix,
         default_name(prefix) if has_host else "",
         has_host and (prefix == head_of(lru) or not is_public_suffix(prefix)),
         owner.id if owner else None,

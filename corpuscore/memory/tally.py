@@ -9,6 +9,7 @@ from corpuscore.memory.arrays import (
     count_each,
     distinct,
     group_starts,
+    ints,
     joined,
     pair_keys,
 )
@@ -17,6 +18,7 @@ from corpuscore.shapes.entities import Status
 
 _COUNTS = ("pages", "crawled_pages", "indegree", "outdegree", "cited_by_in")
 _NEVER = 1 << 62
+_SOURCES_PER_QUERY = 200
 
 
 class Tally:
@@ -43,7 +45,8 @@ class Tally:
 
     def write(self, writer: Transaction) -> None:
         self._write_links(writer)
-        self._write_counts(writer)
+        if self._counts or self._sightings:
+            self._write_counts(writer)
 
     def _write_links(self, writer: Transaction) -> None:
         keys = joined(keys for keys, _ in self._links)
@@ -111,22 +114,22 @@ class Tally:
 
 def recount_citations(writer: Transaction, changes: list[tuple[int, Status, Status]]) -> None:
     """Correct the degrees of the entities cited by those whose status went from one to another."""
-    by_effect: dict[tuple[int, int], list[int]] = {}
-    for entity_id, old, new in changes:
-        before, after = _citing(old), _citing(new)
-        if before != after:
-            effect = (after[0] - before[0], after[1] - before[1])
-            by_effect.setdefault(effect, []).append(entity_id)
-    for (indegree, cited_by_in), ids in by_effect.items():
-        writer.sql(
-            "UPDATE entity_counts SET indegree = indegree + ? * n,"
-            " cited_by_in = cited_by_in + ? * n"
-            " FROM (SELECT target, count(*) AS n FROM entity_links"
-            " WHERE source IN (SELECT value FROM json_each(?)) GROUP BY target) WHERE id = target",
-            indegree,
-            cited_by_in,
-            json_text(ids),
-        )
+    tally = Tally()
+    for column, name in enumerate(("indegree", "cited_by_in")):
+        for sign in (1, -1):
+            ids = [
+                entity_id
+                for entity_id, old, new in changes
+                if old != new and _citing(new)[column] - _citing(old)[column] == sign
+            ]
+            for start in range(0, len(ids), _SOURCES_PER_QUERY):
+                targets = writer.sql_json(
+                    "SELECT json_group_array(target)"
+                    " FROM json_each(?) CROSS JOIN entity_links ON source = value",
+                    json_text(ids[start : start + _SOURCES_PER_QUERY]),
+                )
+                tally.count(name, ints(targets), sign)
+    tally.write(writer)
 
 
 def _citing(status: Status) -> tuple[bool, bool]:

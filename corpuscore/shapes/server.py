@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from corpuscore.shapes.workers import WorkersStatus
+
 Grant = Literal["read", "write"]
 
 
@@ -40,9 +42,14 @@ class NewToken(Token):
 
 
 class ServerStatus(Struct):
-    """The server's version, and who the caller is. `user` is null for the owner."""
+    """The server's version, and who the caller is.
+
+    `user` is null for the owner, who alone sees `workers`.
+    """
 
     version: str
     started_at: str
     user: str | None
     is_owner: bool
+    notice: str | None
+    workers: WorkersStatus | None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from corpuscore.errors import Conflict, InvalidInput, NotFound
+from corpuscore.errors import Conflict, InvalidInput, LimitExceeded, NotFound
 from corpuscore.lru import RegexRule
 from tests.support.corpora import add, edges, names
 
@@ -116,3 +116,11 @@ def test_snapshots(client):
         client.create_snapshot("second")
     client.delete_snapshot("first round")
     assert names(client.get_snapshots()) == ["second"]
+
+
+def test_a_rule_that_would_shatter_the_corpus_is_refused(client, monkeypatch):
+    monkeypatch.setattr("corpuscore.memory.curation.MAX_ENTITIES_PER_RULE", 2)
+    add(client, {"a.test/": ["a.test/1", "a.test/2", "a.test/3"]})
+    with pytest.raises(LimitExceeded, match="longer prefix"):
+        client.add_rule("", "page")
+    assert names(client.get_web_entities()) == ["a.test"]

@@ -8,7 +8,7 @@ from corpuscore.client import Client
 from corpuscore.errors import Conflict, CorpuscoreError, Forbidden, Unauthorized
 
 # Listed here, so that opening one more method or route to readers or to all is a visible choice.
-OPEN_ROUTES = re.compile(r"/|/health|/(assets|ui|static)/.*|/favicon.*")
+OPEN_ROUTES = re.compile(r"/|/health|/ui/.*|/downloads/\{key\}/.*")  # the key is a secret
 FOR_ANY_TOKEN = {"rpc.discover", "getServerStatus", "getCorpora"}
 READING = re.compile(
     r"(WebEntity\.)?(get|count|find|describe|preview|compare|checkCorpus|monitor|explain"

@@ -4,6 +4,7 @@ from typing import Any
 
 from corpuscore import __version__
 from corpuscore.api.call import Call
+from corpuscore.api.methods.workers import get_workers
 from corpuscore.api.openrpc import describe
 from corpuscore.api.registry import all_methods, method
 from corpuscore.errors import NotFound, quoted
@@ -18,8 +19,10 @@ def discover(call: Call) -> dict[str, Any]:
 
 @method("getServerStatus", "any", "status")
 def get_server_status(call: Call) -> ServerStatus:
-    """Show the server's version, and whose token you hold."""
-    return ServerStatus(__version__, call.server.started_at, call.author, call.caller.is_owner)
+    """Show the server's version and workers, and whose token you hold."""
+    is_owner, notice = call.caller.is_owner, call.config.server.notice or None
+    workers = get_workers(call) if is_owner else None
+    return ServerStatus(__version__, call.server.started_at, call.author, is_owner, notice, workers)
 
 
 @method("getCorpora", "any", "corpora list")

@@ -1,9 +1,12 @@
 """For supervisors and monitoring."""
 
+import asyncio
+
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from corpuscore.api.call import Call
+from corpuscore.api.monitoring import CRAWLS
 from corpuscore.api.registry import route
 
 
@@ -15,5 +18,7 @@ async def health(request: web.Request, call: Call) -> web.Response:
 
 @route("GET", "/metrics", "any")
 async def metrics(request: web.Request, call: Call) -> web.Response:
-    """Prometheus metrics: calls and their times by method, and the process's memory and CPU."""
+    """Prometheus metrics: calls and their times by method, crawls, memory and CPU."""
+    corpora = call.server.shelf.opened()
+    CRAWLS.set(await asyncio.to_thread(sum, (corpus.crawls.count() for corpus in corpora)))
     return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})

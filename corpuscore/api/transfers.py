@@ -1,0 +1,128 @@
+"""Files over plain HTTP, in both directions, without holding them in memory."""
+
+import asyncio
+import re
+import shutil
+from collections.abc import AsyncIterator, Generator, Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from aiohttp import BodyPartReader, web
+
+from corpuscore.api.call import Call
+from corpuscore.errors import InvalidInput, LimitExceeded, StorageError, quoted
+from corpuscore.memory.listing import EntityFilter
+from corpuscore.shapes.entities import TagValues
+
+MAX_UPLOAD_BYTES = 1 << 40
+# An upload must not take the room that the corpora need to commit.
+_BYTES_LEFT_FREE = 256 << 20
+_BYTES_PER_WRITE = 1 << 20
+# A download holds a snapshot, which keeps the write-ahead log from being emptied.
+_SECONDS_STALLED = 600
+_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "tsv": "text/tab-separated-values; charset=utf-8",
+    "json": "application/json",
+    "jsonl": "application/x-ndjson",
+    "gexf": "application/xml",
+    "graphml": "application/graphml+xml",
+    "md": "text/markdown; charset=utf-8",
+    "warc": "application/warc",
+    "gz": "application/gzip",
+    "zip": "application/zip",
+}
+
+
+async def send_file(
+    request: web.Request, call: Call, name: str, chunks: Iterator[bytes]
+) -> web.StreamResponse:
+    """Send what a generator yields, running it in threads. Its first chunk may still refuse."""
+    from corpuscore.api.application import identify
+
+    name = f"{call.corpus_name}-{name}"
+    plain = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)
+    names = f"filename=\"{plain}\"; filename*=UTF-8''{quote(name)}"
+    response = web.StreamResponse(
+        headers={
+            "Content-Type": _TYPES.get(name.rpartition(".")[2], "application/octet-stream"),
+            "Content-Disposition": f"attachment; {names}",
+        }
+    )
+    try:
+        chunk = await asyncio.to_thread(next, chunks, None)
+        await response.prepare(request)
+        while chunk is not None:
+            if call.caller.name is not None and "Authorization" in request.headers:
+                identify(request, call.server)  # its token may have been revoked
+            await asyncio.wait_for(response.write(chunk), _SECONDS_STALLED)
+            chunk = await asyncio.to_thread(next, chunks, None)
+    finally:
+        # One that a thread is still running is closed when that thread lets go of it.
+        if isinstance(chunks, Generator) and not getattr(chunks, "gi_running", False):
+            await asyncio.to_thread(chunks.close)
+    return response
+
+
+async def receive_file(request: web.Request, path: Path) -> None:
+    """Write a request's body, or the first file of its form, to a path of the server's choosing."""
+    room = min(MAX_UPLOAD_BYTES, shutil.disk_usage(path.parent).free - _BYTES_LEFT_FREE)
+    too_large = LimitExceeded(f"The server has room for a file of {max(0, room) >> 20:,} MB.")
+    if (request.content_length or 0) > room:
+        raise too_large
+    try:
+        with path.open("wb") as file:
+            async for chunk in _body(request):
+                if file.tell() + len(chunk) > room:
+                    raise too_large
+                await asyncio.to_thread(file.write, chunk)
+    except BaseException as error:
+        path.unlink(missing_ok=True)
+        if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
+            raise StorageError(f"Cannot keep the file: {error.strerror}.") from None
+        raise
+
+
+async def _body(request: web.Request) -> AsyncIterator[bytes]:
+    if request.content_type != "multipart/form-data":
+        async for chunk in request.content.iter_chunked(_BYTES_PER_WRITE):
+            yield chunk
+        return
+    try:
+        async for part in await request.multipart():
+            if isinstance(part, BodyPartReader) and part.filename is not None:
+                while chunk := await part.read_chunk(_BYTES_PER_WRITE):
+                    yield chunk
+                return
+    except (ValueError, AssertionError):  # aiohttp asserts that a part ends
+        raise InvalidInput("The form is malformed. Send the file as the body instead.") from None
+    raise InvalidInput("The form holds no file.")
+
+
+def refuse_other_parameters(request: web.Request, *known: str) -> None:
+    """A misspelt filter must not quietly give everything."""
+    if unknown := sorted(request.query.keys() - set(known)):
+        listed = f"Use {', '.join(known)}." if known else "It takes none."
+        raise InvalidInput(f"{quoted(unknown[0])} is not a parameter here. {listed}")
+
+
+def query_tags(request: web.Request) -> TagValues | None:
+    """From `tag=CATEGORY=VALUE`, which may be repeated. No value stands for any."""
+    tags: dict[str, list[str]] = {}
+    for pair in request.query.getall("tag", []):
+        category, _, value = pair.partition("=")
+        tags.setdefault(category, []).extend([value] if value else [])
+    return {**tags} or None
+
+
+def query_flag(request: web.Request, name: str) -> bool:
+    value = request.query.get(name, "false").lower()
+    if value not in ("", "1", "true", "0", "false"):
+        raise InvalidInput(f"`{name}` is true or false, not {quoted(value)}.")
+    return value in ("", "1", "true")
+
+
+def entity_filter(request: web.Request, *other_parameters: str) -> EntityFilter:
+    refuse_other_parameters(request, "status", "tag", "query", *other_parameters)
+    statuses = request.query.getall("status", [])
+    return EntityFilter(statuses or None, request.query.get("query") or None, query_tags(request))
