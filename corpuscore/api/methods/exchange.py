@@ -1,0 +1,98 @@
+"""Importing files, and the methods record. Files themselves travel by the plain HTTP routes."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+
+from corpuscore.api.call import Call
+from corpuscore.api.downloads import DownloadLinks
+from corpuscore.api.methods.crawls import get_snowballs
+from corpuscore.api.registry import method
+from corpuscore.corpora import Corpus
+from corpuscore.crawls.plan import read_settings
+from corpuscore.memory.listing import EntityFilter
+from corpuscore.shapes.crawls import Id
+from corpuscore.shapes.entities import Count, Statuses, TagValues
+from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport, MethodsRecord
+
+if TYPE_CHECKING:
+    from corpuscore.exchange.imports import Imports
+
+
+def _open_imports(corpus: Corpus) -> "Imports":
+    from corpuscore.exchange.imports import Imports  # its readers are slow to import
+
+    shared = corpus.shared
+    return Imports(corpus.memory, shared.parsers, shared.config.crawl.max_page_size)
+
+
+def imports_of(call: Call) -> "Imports":
+    return call.corpus.part(_open_imports)
+
+
+@method("previewImport", "write")
+def preview_import(
+    call: Call, upload: str, options: ImportOptions | None = None, limit: Count = 20
+) -> ImportPreview:
+    """Show how a file sent to `POST /uploads` would be read, and the entity of its first rows.
+
+    Nothing is written.
+    """
+    return imports_of(call).preview(upload, options or ImportOptions(), limit)
+
+
+@method("startImport", "write")
+def start_import(call: Call, upload: str, options: ImportOptions | None = None) -> ImportReport:
+    """Start importing a file sent to `POST /uploads`. Follow it with `getImport`.
+
+    The import is one step of the history, and importing the same file again changes nothing.
+    """
+    imports = imports_of(call)
+    return imports.report(imports.start(upload, options or ImportOptions(), call.author).report.id)
+
+
+@method("getImport", "read")
+def get_import(call: Call, id: Id) -> ImportReport:
+    """Show an import's progress or, once it has ended, its counts and problems."""
+    return imports_of(call).report(id)
+
+
+@method("cancelImport", "write")
+def cancel_import(call: Call, id: Id) -> ImportReport:
+    """Stop an import. What it has written stays, as a step that `undo` takes back."""
+    return imports_of(call).cancel(id)
+
+
+@method("getImportedEntities", "read")
+def get_imported_entities(call: Call, id: Id, status: Statuses | None = None) -> list[str]:
+    """List the LRUs of the web entities that an import's rows or pages went to, new or not."""
+    return imports_of(call).entities(id, status)
+
+
+@method("getMethodsRecord", "read")
+def get_methods_record(
+    call: Call,
+    status: Statuses | None = None,
+    tags: TagValues | None = None,
+    query: str | None = None,
+) -> MethodsRecord:
+    """Say how the corpus was made: seeds, rules, settings, dates, versions, counts, exclusions."""
+    from corpuscore.exchange.listings import Selection
+    from corpuscore.exchange.methods_record import methods_record
+
+    crawl = call.config.crawl
+    limits = {name: getattr(crawl, name) for name in ("per_host", "timeout", "max_page_size")}
+    limits["through_proxy"] = bool(crawl.proxy)
+    snowballs = get_snowballs(call)
+    with call.memory.reading() as reader:
+        selection = Selection(reader, EntityFilter(status, query, tags))
+        return methods_record(selection, read_settings(reader, call.config), limits, snowballs)
+
+
+@method("createDownloadLink", "read")
+def create_download_link(call: Call, path: Annotated[str, Meta(max_length=8000)]) -> str:
+    """Give a path that serves a GET like `/export/links.csv?status=IN` without a token.
+
+    It works once, within a minute.
+    """
+    return call.server.shared.part(DownloadLinks).add(call, path)

@@ -1,0 +1,79 @@
+"""Backups, and restoring them."""
+
+import asyncio
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from aiohttp import web
+
+from corpuscore.api.call import Call
+from corpuscore.api.registry import route
+from corpuscore.api.transfers import receive_file, refuse_other_parameters, send_file
+from corpuscore.corpora import DEFAULT_CORPUS, Corpus, Shared
+from corpuscore.errors import Conflict, InvalidInput, StorageError
+from corpuscore.exchange.backup import clear_scratch, scratch_folder, write_backup
+from corpuscore.exchange.restore import unpack_backup
+from corpuscore.memory.transaction import iso_time
+
+
+@route("GET", "/backup", "read")
+async def backup(request: web.Request, call: Call) -> web.StreamResponse:
+    """The whole corpus as one zip file. Crawls and curation go on meanwhile."""
+    refuse_other_parameters(request)
+
+    def chunks() -> Iterator[bytes]:
+        call.server.shared.part(_Scratch)
+        yield from write_backup(call.corpus.folder)
+
+    return await send_file(request, call, f"backup-{iso_time()[:10]}.zip", chunks())
+
+
+@route("POST", "/restore", "owner")
+async def restore(request: web.Request, call: Call) -> web.Response:
+    """Make a new corpus from the backup in the body, named `?name=` or as it was.
+
+    Answers with its `CorpusInfo`. Its unfinished crawls are paused.
+    """
+    refuse_other_parameters(request, "name")
+    await asyncio.to_thread(call.server.shared.part, _Scratch)
+    with scratch_folder(call.config.directory) as scratch:
+        await receive_file(request, scratch / "backup.zip")
+        name = await asyncio.to_thread(_restore, call, scratch, request.query.get("name"))
+    described = call.server.shelf.describe(name, "write")
+    return web.Response(body=msgspec.json.encode(described), content_type="application/json")
+
+
+class _Scratch:
+    """Clears away, once for each run of the server, the copies that a crash left."""
+
+    def __init__(self, shared: Shared) -> None:
+        self._directory = shared.config.directory
+        self.close()
+
+    def close(self) -> None:
+        clear_scratch(self._directory)
+
+
+def _restore(call: Call, scratch: Path, name: str | None) -> str:
+    shelf, folder = call.server.shelf, scratch / "corpus"
+    manifest = unpack_backup(scratch / "backup.zip", folder)
+    (scratch / "backup.zip").unlink()
+    try:
+        Corpus(folder, call.server.shared).close()  # nothing that cannot be opened is shelved
+    except StorageError as error:
+        raise InvalidInput(str(error).replace(str(folder), "The backup's ")) from None
+    name = name or manifest.corpus
+    # Any call at all makes the default corpus, so a new server often has an unused one.
+    if name == DEFAULT_CORPUS and name in shelf.names() and _is_unused(shelf.get(name)):
+        shelf.delete(name)
+    try:
+        shelf.adopt(folder, name)
+    except Conflict as error:
+        raise Conflict(f"{error} Restore the backup under another name.") from None
+    return name
+
+
+def _is_unused(corpus: Corpus) -> bool:
+    with corpus.memory.reading() as reader:
+        return reader.counters.next_entity == 1

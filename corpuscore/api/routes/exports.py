@@ -1,0 +1,130 @@
+"""Files on their way out."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import msgspec
+from aiohttp import web
+
+from corpuscore.api.call import Call
+from corpuscore.api.downloads import DownloadLinks
+from corpuscore.api.methods.exchange import get_methods_record
+from corpuscore.api.registry import route
+from corpuscore.api.transfers import entity_filter, query_flag, send_file
+from corpuscore.errors import InvalidInput, quoted
+from corpuscore.exchange import listings
+from corpuscore.exchange.gexf import write_gexf
+from corpuscore.exchange.graphml import write_graphml
+from corpuscore.exchange.listings import Selection
+from corpuscore.exchange.methods_text import methods_text
+from corpuscore.exchange.sheets import Sheet
+from corpuscore.exchange.writing import TABLE_FORMATS, write_sheet
+from corpuscore.memory.listing import EntityFilter
+
+
+@route("GET", "/export/entities.{format}", "read")
+async def export_entities(request: web.Request, call: Call) -> web.StreamResponse:
+    """The web entities as `csv`, `tsv`, `jsonl`, `json` or `parquet`.
+
+    Every export takes `status`, `tag=CATEGORY=VALUE` (both may be repeated) and `query`.
+    """
+    return await _send_table(
+        request, call, "entities", entity_filter(request), listings.entity_sheet
+    )
+
+
+@route("GET", "/export/pages.{format}", "read")
+async def export_pages(request: web.Request, call: Call) -> web.StreamResponse:
+    """The known pages as a table; with `crawled=true`, only those that hold a 2xx fetch."""
+    make = partial(listings.page_sheet, crawled_only=query_flag(request, "crawled"))
+    return await _send_table(request, call, "pages", entity_filter(request, "crawled"), make)
+
+
+@route("GET", "/export/links.{format}", "read")
+async def export_links(request: web.Request, call: Call) -> web.StreamResponse:
+    """The hyperlinks from page to page; with `external=true`, only those between two entities."""
+    make = partial(listings.link_sheet, external_only=query_flag(request, "external"))
+    return await _send_table(request, call, "links", entity_filter(request, "external"), make)
+
+
+@route("GET", "/export/crawls.{format}", "read")
+async def export_crawls(request: web.Request, call: Call) -> web.StreamResponse:
+    """The crawls as a table."""
+
+    def make(selection: Selection) -> Sheet:
+        return listings.crawl_sheet(selection, call.corpus.crawls.find())
+
+    return await _send_table(request, call, "crawls", entity_filter(request), make)
+
+
+@route("GET", "/export/network.{format}", "read")
+async def export_network(request: web.Request, call: Call) -> web.StreamResponse:
+    """The network as `gexf` or `graphml`, or in a table format its edges, as Gephi reads them."""
+    chosen, graphs = entity_filter(request), {"gexf": write_gexf, "graphml": write_graphml}
+    if (format := _format(request, "network", *graphs, *TABLE_FORMATS)) not in graphs:
+        return await _send_table(request, call, "network", chosen, listings.edge_sheet)
+    chunks = _written(call, chosen, lambda selection: map(str.encode, graphs[format](selection)))
+    return await send_file(request, call, f"network.{format}", chunks)
+
+
+@route("GET", "/export/warc.{format}", "read")
+async def export_warc(request: web.Request, call: Call) -> web.StreamResponse:
+    """The stored pages and redirects, as `warc.gz` or `warc`."""
+    format = _format(request, "warc", "warc.gz", "gz", "warc")
+    name = "pages.warc" if format == "warc" else "pages.warc.gz"
+
+    def write(selection: Selection) -> Iterator[bytes]:
+        from corpuscore.exchange.warc_writing import write_warc  # slow to import
+
+        return write_warc(selection, name, is_compressed=format != "warc")
+
+    return await send_file(request, call, name, _written(call, entity_filter(request), write))
+
+
+@route("GET", "/export/methods.{format}", "read")
+async def export_methods(request: web.Request, call: Call) -> web.StreamResponse:
+    """The methods record, as `md` or `json`."""
+    format, chosen = _format(request, "methods", "md", "txt", "json"), entity_filter(request)
+
+    def chunks() -> Iterator[bytes]:
+        record = get_methods_record(call, chosen.status, chosen.tags, chosen.query)
+        if format == "json":
+            yield msgspec.json.format(msgspec.json.encode(record)) + b"\n"
+        else:
+            yield methods_text(record).encode()
+
+    return await send_file(request, call, f"methods.{format}", chunks())
+
+
+@route("GET", "/downloads/{key}/file.{format}", None)
+async def download(request: web.Request, call: Call) -> web.StreamResponse:
+    """The file that `createDownloadLink` was asked for."""
+    link = call.server.shared.part(DownloadLinks).take(request.rel_url)
+    return await link.route.handler(request, link.call)
+
+
+def _format(request: web.Request, what: str, *known: str) -> str:
+    if (format := request.match_info["format"].lower()) not in known:
+        raise InvalidInput(
+            f"`{what}` cannot be written as {quoted(format)}. Use {', '.join(known)}."
+        )
+    return format
+
+
+def _written(
+    call: Call, chosen: EntityFilter, write: Callable[[Selection], Iterator[bytes]]
+) -> Iterator[bytes]:
+    with call.memory.reading() as reader:
+        yield from write(Selection(reader, chosen))
+
+
+async def _send_table(
+    request: web.Request,
+    call: Call,
+    what: str,
+    chosen: EntityFilter,
+    make: Callable[[Selection], Sheet],
+) -> web.StreamResponse:
+    format = _format(request, what, *TABLE_FORMATS)
+    chunks = _written(call, chosen, lambda selection: write_sheet(make(selection), format))
+    return await send_file(request, call, f"{what}.{format}", chunks)

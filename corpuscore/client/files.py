@@ -1,0 +1,196 @@
+"""The client, with its files: imports, exports and backups, streamed in both directions."""
+
+import io
+import os
+import secrets
+import stat
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any, Literal, TypeVar
+from urllib.parse import quote, urlencode
+
+import msgspec
+
+from corpuscore.client import methods
+from corpuscore.errors import InvalidInput, StorageError
+from corpuscore.shapes.entities import Statuses, TagValues
+from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport, Upload
+from corpuscore.shapes.server import CorpusInfo
+
+T = TypeVar("T")
+Source = str | Path | bytes | IO[bytes]
+"""The path of a file or folder, a file's content, or an open file."""
+Destination = str | Path | IO[bytes]
+Progress = Callable[[Literal["upload", "import", "download"], int, int | None], None]
+"""Called with a stage, how much of it is done, and the total if that is known."""
+
+_CHUNK = 1 << 20
+_POLL_SECONDS = 0.1
+
+
+def _ignore(stage: str, done: int, total: int | None) -> None:
+    pass
+
+
+class Client(methods.Client):
+    """A connection to one corpus: a typed method for each of the API's, and file transfers."""
+
+    def import_file(
+        self,
+        source: Source,
+        options: ImportOptions | None = None,
+        progress: Progress = _ignore,
+        name: str | None = None,
+    ) -> ImportReport:
+        """Import a table, a WARC or a folder of HTML, and wait. Bad rows are in `.problems`."""
+        report = self.start_import(self.upload(source, name, progress).id, options)
+        pause = _POLL_SECONDS / 16
+        try:
+            while report.state == "running":
+                progress("import", report.done, report.total or None)
+                time.sleep(pause := min(2 * pause, _POLL_SECONDS))
+                report = self.get_import(report.id)
+        except KeyboardInterrupt:
+            self.cancel_import(report.id)
+            raise
+        if report.error:
+            raise InvalidInput(report.error)
+        return report
+
+    def import_text(self, text: str, options: ImportOptions | None = None) -> ImportReport:
+        """Import a pasted list or table."""
+        return self.import_file(text.encode("utf-8-sig"), options, name="a pasted list")
+
+    def preview_file(
+        self, source: Source, options: ImportOptions | None = None, limit: int = 20
+    ) -> ImportPreview:
+        """Show what `import_file` would do."""
+        return self.preview_import(self.upload(source).id, options, limit)
+
+    def upload(
+        self, source: Source, name: str | None = None, progress: Progress = _ignore
+    ) -> Upload:
+        """Send a file, for `preview_import` and `start_import`."""
+        name = name or (Path(source).resolve().name if isinstance(source, str | Path) else "")
+        return self._send(f"/uploads?{_query({'name': name})}", source, progress, Upload)
+
+    def export(
+        self,
+        what: str,
+        destination: Destination,
+        status: Statuses | None = None,
+        tags: TagValues | None = None,
+        format: str | None = None,
+        progress: Progress = _ignore,
+        **parameters: object,
+    ) -> int:
+        """Write entities, network, pages, links, crawls, warc, methods or text. Gives the size.
+
+        The format follows the file's extension unless it is given.
+        """
+        if format is None and isinstance(destination, str | Path):
+            format = Path(destination).suffix
+        if not format:
+            raise InvalidInput("Give the file an extension such as .csv, or name a format.")
+        pairs = []
+        for category, values in (tags or {}).items():
+            if values is None:
+                raise InvalidInput("An export cannot filter on the absence of a tag.")
+            listed = [values] if isinstance(values, str) else values or [""]
+            pairs += [f"{category}={value}" for value in listed]
+        file = quote(f"{what}.{format.lstrip('.').lower()}", safe="")
+        query = _query({"status": status, "tag": pairs, **parameters})
+        return self.download(f"/export/{file}?{query}", destination, progress)
+
+    def backup(self, destination: Destination, progress: Progress = _ignore) -> int:
+        """Write the whole corpus to one zip file. Gives its size."""
+        return self.download("/backup", destination, progress)
+
+    def restore(
+        self, source: Source, name: str | None = None, progress: Progress = _ignore
+    ) -> CorpusInfo:
+        """Make a new corpus from a backup, named `name` or as it was."""
+        path = f"/restore?{_query({'name': name})}"
+        return self._send(path, source, progress, CorpusInfo, per_corpus=False)
+
+    def download(self, path: str, destination: Destination, progress: Progress = _ignore) -> int:
+        """Save the answer to a GET. A file is replaced only once the new one is whole."""
+        size = 0
+        with _writing(destination) as file, self.request("GET", path) as response:
+            for chunk in response.stream(_CHUNK):
+                file.write(chunk)
+                progress("download", size := size + len(chunk), None)
+        return size
+
+    def _send(
+        self, path: str, source: Source, progress: Progress, shape: type[T], per_corpus: bool = True
+    ) -> T:
+        with _reading(source) as (file, size):
+
+            def chunks() -> Iterator[bytes]:
+                done = 0
+                while chunk := file.read(_CHUNK if size is None else min(_CHUNK, size - done)):
+                    yield chunk
+                    progress("upload", done := done + len(chunk), size)
+
+            headers = {"Content-Type": "application/octet-stream"}
+            headers |= {} if size is None else {"Content-Length": str(size)}
+            with self.request("POST", path, chunks(), headers, per_corpus) as response:
+                return msgspec.json.decode(response.read(), type=shape)
+
+
+def _query(values: Mapping[str, Any]) -> str:
+    given = {name: value for name, value in values.items() if value is not None}
+    spelled = {name: str(v).lower() if isinstance(v, bool) else v for name, v in given.items()}
+    return urlencode(spelled, doseq=True, errors="replace")
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[tuple[IO[bytes], int | None]]:
+    with ExitStack() as exits:
+        file: IO[bytes]
+        try:
+            if not isinstance(source, str | Path):
+                file = io.BytesIO(source) if isinstance(source, bytes) else source
+            elif Path(source).is_dir():
+                from corpuscore.client.packing import pack_folder
+
+                pack_folder(Path(source), file := exits.enter_context(tempfile.TemporaryFile()))
+                file.seek(0)
+            else:
+                file = exits.enter_context(Path(source).open("rb"))
+        except OSError as error:
+            raise InvalidInput(f"Cannot read {error.filename}: {error.strerror}.") from None
+        size = None
+        if file.seekable():
+            start = file.tell()
+            size = file.seek(0, os.SEEK_END) - file.seek(start)
+        yield file, size
+
+
+@contextmanager
+def _writing(destination: Destination) -> Iterator[IO[bytes]]:
+    if not isinstance(destination, str | Path):
+        yield destination
+        return
+    path = Path(destination)
+    try:
+        if path.exists() and not stat.S_ISREG(path.stat().st_mode):  # a device or a pipe
+            with path.open("wb") as file:
+                yield file
+            return
+        path = path.resolve()
+        partial = path.with_name(f".{secrets.token_hex(4)}.partial")
+        try:
+            with partial.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(f"Cannot write {destination}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""Ways in and out of a corpus: imports, exports and backups, one module per format."""

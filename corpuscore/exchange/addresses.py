@@ -1,0 +1,51 @@
+"""Telling addresses from other text, in files that people wrote."""
+
+import re
+
+from corpuscore.errors import InvalidInput
+from corpuscore.lru import parse_lru
+
+_URL_IN_TEXT = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"“”«»]+", re.IGNORECASE).findall
+_NEXT_ADDRESS = re.compile(r"[,;]?\s+|[,;](?=https?://|www\.)", re.IGNORECASE).split
+_EXPLICIT = re.compile(r"https?://|www\.|s:https?\|", re.IGNORECASE).match
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+
+
+def is_explicit(text: str) -> bool:
+    """Whether it starts as only an address does. `Example.org` may well be a name."""
+    return _EXPLICIT(text) is not None
+
+
+def is_address(text: str) -> bool:
+    try:
+        parse_lru(text)
+    except InvalidInput:
+        return False
+    return True
+
+
+def has_address(cell: str) -> bool:
+    return bool(cell) and is_address(addresses_in(cell)[0])
+
+
+def addresses_in(cell: str, in_prose: bool = False) -> list[str]:
+    """The addresses that a cell lists. If it lists none, the cell, for an error to quote."""
+    if not cell.isascii():
+        cell = cell.translate(_INVISIBLE)
+    parts = [part.strip("<>\"'“”«»") for part in _NEXT_ADDRESS(cell) if part]
+    if len(parts) == 1 and is_explicit(parts[0]):
+        return parts
+    if parts and all(map(is_address, parts)):
+        return parts
+    if in_prose and (found := _URL_IN_TEXT(cell)):
+        return [_without_punctuation(url) for url in found]
+    if in_prose and len(parts) == 2 and not any(map(str.isalpha, parts[0])):
+        return parts[1:]  # after a bullet or a number
+    return [cell]
+
+
+def _without_punctuation(url: str) -> str:
+    url = url.partition("](")[0].rstrip(".,;:!?'")
+    surplus = url.count(")") + url.count("]") - url.count("(") - url.count("[")
+    closing = len(url) - len(url.rstrip(")]"))
+    return url[: len(url) - max(0, min(surplus, closing))]

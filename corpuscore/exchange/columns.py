@@ -1,0 +1,286 @@
+"""Finding a table's header, and what each of its columns holds."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from corpuscore.errors import InvalidInput, quoted
+from corpuscore.exchange.addresses import has_address, is_explicit
+from corpuscore.exchange.sheets import TAGS_SUFFIX, Grid, plain_name
+from corpuscore.shapes.entities import STATUSES
+from corpuscore.shapes.exchange import ImportColumn, ImportOptions, Role
+
+_ROWS_ABOVE_HEADER = 50
+_ROWS_SAMPLED = 200
+# The plain names that a header may have, the likeliest first.
+_NAMES: dict[Role, list[str]] = {
+    "prefixes": ["prefixes", "prefixesasurl", "prefixesaslru", "prefix", "lru"],
+    "url": [
+        "url",
+        "urls",
+        "uri",
+        "website",
+        "websites",
+        "siteweb",
+        "webseite",
+        "sitioweb",
+        "homepage",
+        "link",
+        "links",
+        "lien",
+        "liens",
+        "enlace",
+        "address",
+        "adresse",
+        "site",
+        "sites",
+        "domain",
+        "domains",
+        "domaine",
+        "host",
+        "page",
+        "pages",
+        "seed",
+        "seeds",
+    ],
+    "lru": ["lru"],
+    "id": ["id"],
+    "name": [
+        "name",
+        "nom",
+        "nombre",
+        "nome",
+        "naam",
+        "label",
+        "sitename",
+        "entityname",
+        "webentity",
+        "entity",
+        "site",
+    ],
+    "status": ["status", "statut", "estado"],
+    "homepage": ["homepage"],
+    "start_pages": ["startpages"],
+    "notes": ["notes", "note", "comment", "comments"],
+    "created_at": ["createdat", "creationdate", "creationtimestamp"],
+}
+EXPECTED_NAMES = frozenset(name for names in _NAMES.values() for name in names)
+# What an export, ours or Hyphe's, has counted or repeats.
+_DERIVED = frozenset(
+    [
+        "pages",
+        "crawledpages",
+        "totalknownpages",
+        "indegree",
+        "outdegree",
+        "neighboorscount",
+        "undirecteddegree",
+        "citedbyin",
+        "crawled",
+        "crawlstate",
+        "crawlreason",
+        "crawlingstatus",
+        "indexingstatus",
+        "updatedat",
+        "firstseen",
+        "lastseen",
+        "lastmodificationdate",
+        "lastmodificationtimestamp",
+    ]
+).union(_NAMES["prefixes"], _NAMES["created_at"])
+
+Rows = list[tuple[int, list[str]]]
+
+
+class Layout(NamedTuple):
+    """`header` is empty if there is none. With no `places` at all, every cell is an address."""
+
+    header: list[str]
+    places: dict[Role, int]
+    categories: dict[int, str]
+    rows: Rows
+    notes: list[str]
+
+    def columns(self) -> list[ImportColumn]:
+        roles: dict[int, Role] = dict.fromkeys(self.categories, "tag")
+        roles |= {place: role for role, place in self.places.items()}
+        names = _names(self.header, self.rows) if self.places else ["1"]
+        otherwise: Role = "ignored" if self.places else "url"
+        return [ImportColumn(name, roles.get(at, otherwise)) for at, name in enumerate(names)]
+
+
+def find_layout(grid: Grid, options: ImportOptions) -> Layout:
+    if not grid.rows:
+        raise InvalidInput("The file is empty.")
+    named = [options.url_column, options.name_column, options.status_column, options.id_column]
+    given = {plain_name(name) for name in [*named, *(options.tag_columns or ())] if name}
+    at = _header_row(grid.rows, EXPECTED_NAMES | {name for name in given if not name.isdigit()})
+    header, rows = ([], grid.rows) if at is None else (grid.rows[at][1], grid.rows[at + 1 :])
+    rows = [row for row in rows if row[1] != header and not row[1][0].startswith("# ")]
+    if not header and not given and _is_plain_list(rows):
+        return Layout([], {}, {}, rows, grid.notes)
+    columns = _Columns(header, rows)
+    columns.assign(options)
+    categories = columns.categories(options)
+    notes = list(grid.notes)
+    if not header and len(columns.names) > len(columns.places) + len(categories):
+        notes.append(
+            "The table has no header, so some columns were left out. Add one, or give the number"
+            " of the name column and of the tag columns."
+        )
+    return Layout(header, columns.places, categories, rows, notes)
+
+
+def _header_row(rows: Rows, expected: frozenset[str]) -> int | None:
+    if rows[0][0] == 0:
+        return 0
+    top = [cells for _, cells in rows[:_ROWS_ABOVE_HEADER]]
+    addresses = [[has_address(c) and not _category(c) for c in cells] for cells in top]
+    fits = {}
+    for at, cells in enumerate(top):
+        known = [plain_name(cell) in expected or bool(_category(cell)) for cell in cells]
+        # R writes `Site.name` for a header, which looks like a host.
+        is_data = any(map(is_explicit, cells)) or (any(addresses[at]) and sum(known) < 2)
+        above = sum(any(row) for row in addresses[:at])
+        if any(known) and not is_data and above <= min(sum(known), 2) - (len(cells) == 1):
+            fits[at] = (sum(known), len(cells))
+    if fits:
+        return max(fits, key=fits.__getitem__)
+    first = next((at for at, row in enumerate(addresses) if any(row)), 0)
+    is_wide = first and len(top[first]) > 1 and len(top[first - 1]) > 1
+    return first - 1 if is_wide else None
+
+
+def _is_plain_list(rows: Rows) -> bool:
+    sample = [[cell for cell in cells if cell] for _, cells in rows[:_ROWS_SAMPLED]]
+    wide = [cells for cells in sample if len(cells) > 1]
+    return all(has_address(cell) for cells in wide for cell in cells)
+
+
+def _category(header: str) -> str | None:
+    suffix = TAGS_SUFFIX.strip()
+    return header[: -len(suffix)].strip() if header.upper().endswith(suffix) else None
+
+
+def _names(header: list[str], rows: Rows) -> list[str]:
+    width = len(header) or max((len(cells) for _, cells in rows[:_ROWS_SAMPLED]), default=0)
+    return [header[at] if header and header[at] else str(at + 1) for at in range(width)]
+
+
+class _Columns:
+    def __init__(self, header: list[str], rows: Rows) -> None:
+        self.header = header
+        self.names = _names(header, rows)
+        self.plain = [plain_name(name) for name in self.names]
+        self.places: dict[Role, int] = {}
+        self._sample = [cells for _, cells in rows[:_ROWS_SAMPLED]]
+        self._kept: set[int] = set()
+        self._tagged = {at: found for at, name in enumerate(header) if (found := _category(name))}
+
+    def assign(self, options: ImportOptions) -> None:
+        chosen: dict[Role, str | None] = {
+            "url": options.url_column,
+            "name": options.name_column,
+            "status": options.status_column,
+            "id": options.id_column,
+        }
+        self.places = {role: self._named(name) for role, name in chosen.items() if name}
+        self._kept = {self._named(name) for name in options.tag_columns or ()}
+        if options.url_column and self.plain[self.places["url"]] in _NAMES["prefixes"]:
+            self.places["prefixes"] = self.places.pop("url")
+        elif options.url_column is None and not options.id_column:
+            self._find("prefixes")
+            if "prefixes" not in self.places:
+                self._find_addresses()
+        is_export = "prefixes" in self.places
+        roles: list[Role] = ["name", "status", "homepage", "start_pages", "notes"]
+        for role in [*roles, "lru", "id", "created_at"] if is_export else roles:
+            if chosen.get(role) is None:
+                self._find(role)
+        if options.status_column is None:
+            self._check_statuses()
+        if self.places.keys().isdisjoint(("url", "prefixes", "id", "name")):
+            hint = " If ID holds this corpus's own ids, name it as the id column."
+            raise InvalidInput(
+                f"No column holds URLs. The columns are {self._listed(range(len(self.names)))}."
+                + (hint if "id" in self.plain else "")
+            )
+
+    def categories(self, options: ImportOptions) -> dict[int, str]:
+        if options.tag_columns is not None:
+            return {at: self._tagged.get(at, self.names[at]) for at in sorted(self._kept)}
+        derived = _DERIVED if "prefixes" in self.places else frozenset()
+        return self._tagged | {
+            at: self.names[at]
+            for at in self._free()
+            if self.header and self.header[at] and self.plain[at] not in {"", "id", *derived}
+            if not self.plain[at].endswith("technicalinfo")
+        }
+
+    def _free(self) -> list[int]:
+        taken = {*self.places.values(), *self._tagged, *self._kept}
+        return [at for at in range(len(self.names)) if at not in taken]
+
+    def _cells(self, at: int) -> list[str]:
+        return [cells[at] for cells in self._sample if at < len(cells) and cells[at]]
+
+    def _find(self, role: Role, among: list[int] | None = None) -> None:
+        free = self._free() if among is None else among
+        for name in _NAMES[role]:
+            found = [at for at in free if self.plain[at] == name]
+            if len(found) > 1:
+                raise InvalidInput(
+                    f"Columns {found[0] + 1} and {found[1] + 1} are both called"
+                    f" {quoted(self.names[found[0]])}. Rename one."
+                )
+            if found:
+                self.places[role] = found[0]
+                return
+
+    def _find_addresses(self) -> None:
+        def mostly(at: int, test: Callable[[str], bool]) -> bool:
+            cells = self._cells(at)
+            return bool(cells) and 2 * sum(map(test, cells)) >= len(cells)
+
+        labels = _NAMES["name"][:-1]
+        likely = [a for a in self._free() if mostly(a, has_address) and self.plain[a] not in labels]
+        self._find("url", likely)
+        if "url" in self.places:
+            return
+        likely = [at for at in likely if mostly(at, is_explicit)] or likely
+        if len(likely) > 1:
+            raise InvalidInput(
+                f"Several columns hold URLs: {self._listed(likely)}. Name one as the URL column."
+            )
+        if likely:
+            self.places["url"] = likely[0]
+        else:
+            self._find("url", [at for at in self._free() if self.plain[at] not in _NAMES["name"]])
+
+    def _check_statuses(self) -> None:
+        """A column `status` may be of something else, and statuses may have no header."""
+        if "status" in self.places and "prefixes" not in self.places:
+            cells = self._cells(self.places["status"])
+            if cells and not any(cell.upper() in STATUSES for cell in cells):
+                del self.places["status"]
+        for at in () if self.header else self._free():
+            values = {cell.upper() for cell in self._cells(at)}
+            if values and values <= set(STATUSES):
+                self.places.setdefault("status", at)
+
+    def _named(self, name: str) -> int:
+        for spell in (str, plain_name):
+            with suppress(ValueError):
+                return [spell(each) for each in self.names].index(spell(name.strip()))
+        for at, category in self._tagged.items():
+            if plain_name(category) == plain_name(name):
+                return at
+        if name.isdecimal() and len(name) < 6 and 1 <= int(name) <= len(self.names):
+            return int(name) - 1
+        raise InvalidInput(
+            f"The table has no column {quoted(name)}."
+            f" It has {self._listed(range(len(self.names)))}."
+        )
+
+    def _listed(self, places: range | list[int]) -> str:
+        return ", ".join(quoted(self.names[at], 40) for at in places[:30])

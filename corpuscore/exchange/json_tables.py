@@ -1,0 +1,118 @@
+"""JSON and JSON Lines, Hyphe's JSON export included."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from corpuscore.errors import InvalidInput, LimitExceeded
+from corpuscore.exchange.addresses import is_explicit
+from corpuscore.exchange.sheets import (
+    MAX_COLUMNS,
+    TAGS_SUFFIX,
+    Grid,
+    Sheet,
+    cell_text,
+    grid_of,
+    join_tags,
+    plain_name,
+)
+
+_START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])').match
+_WRAPPERS = ("webentities", "entities", "result", "urls")
+
+
+def is_json(text: str) -> bool:
+    return _START(text) is not None
+
+
+def read_json(text: str) -> Grid:
+    """A list of objects or of addresses, alone or under a key; or one object to a line."""
+    try:
+        return grid_of_records(enumerate(_listed(msgspec.json.decode(text)), 1))
+    except RecursionError:
+        raise LimitExceeded("The JSON is nested too deeply.") from None
+    except msgspec.DecodeError as error:
+        lines = [(at, line) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
+        if len(lines) < 2 or not isinstance(_record(lines[0][1]), dict):
+            raise InvalidInput(f"The file starts as JSON does, but is not: {error}.") from None
+    return grid_of_records((at, _record(line)) for at, line in lines)
+
+
+def grid_of_records(records: Iterable[tuple[int, Any]]) -> Grid:
+    """Records as rows under a header at line 0, with a column for each tag category."""
+    places: dict[str, int] = {}
+    rows = []
+    for line, record in records:
+        cells = _cells(record) if isinstance(record, dict) else {"url": cell_text(record)}
+        for name in cells:
+            places.setdefault(name, len(places))
+        if len(places) > MAX_COLUMNS:
+            raise LimitExceeded(f"The records may have {MAX_COLUMNS:,} different keys at most.")
+        rows.append((line, [cells.get(name, "") for name in places]))
+    return grid_of([(0, list(places)), *rows])
+
+
+def write_json_lines(sheet: Sheet) -> Iterator[bytes]:
+    encoder = msgspec.json.Encoder()
+    for records in _records(sheet):
+        yield encoder.encode_lines(records)
+
+
+def write_json(sheet: Sheet) -> Iterator[bytes]:
+    opening = b"[\n"
+    for records in filter(None, _records(sheet)):
+        yield opening + b",\n".join(map(msgspec.json.encode, records))
+        opening = b",\n"
+    yield b"[]\n" if opening == b"[\n" else b"\n]\n"
+
+
+def _records(sheet: Sheet) -> Iterator[list[dict[str, Any]]]:
+    """As the API gives them, with the columns of tags under one key."""
+    tagged = [name for name, kind in sheet.columns.items() if kind is list]
+    has_tags = bool(tagged) or "prefixes" in sheet.columns
+    for batch in sheet.batches:
+        records = [dict(zip(sheet.columns, row, strict=True)) for row in batch]
+        for record in records if has_tags else ():
+            tags = ((name.removesuffix(TAGS_SUFFIX), record.pop(name)) for name in tagged)
+            record["tags"] = {category: values for category, values in tags if values}
+        yield records
+
+
+def _record(line: str) -> Any:
+    """A line that is not JSON stays text, to be reported as a bad row."""
+    try:
+        return msgspec.json.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        return line[:200]
+
+
+def _listed(document: Any) -> list[Any]:
+    if isinstance(document, list):
+        return document
+    for key, value in document.items():
+        if plain_name(key) in _WRAPPERS and isinstance(value, list):
+            return value
+    return [document]
+
+
+def _cells(record: dict[str, Any]) -> dict[str, str]:
+    cells = {}
+    for key, value in record.items():
+        if not isinstance(value, dict):
+            cells[key] = _cell(value, key.endswith(TAGS_SUFFIX))
+        elif plain_name(key) == "tags":
+            # Hyphe's own API keeps users' tags one level down.
+            tags = value["USER"] if isinstance(value.get("USER"), dict) else value
+            for category, values in tags.items():
+                if not isinstance(values, dict):
+                    cells[category + TAGS_SUFFIX] = _cell(values, is_tag=True)
+    return cells
+
+
+def _cell(value: Any, is_tag: bool) -> str:
+    if not isinstance(value, list):
+        return join_tags([cell_text(value)]) if is_tag else cell_text(value)
+    texts = [cell_text(item) for item in value if not isinstance(item, dict | list)]
+    return " ".join(texts) if not is_tag and all(map(is_explicit, texts)) else join_tags(texts)

@@ -1,0 +1,27 @@
+"""For libraries that write to a file, when the bytes are to be sent as they come."""
+
+import io
+from typing import Any
+
+
+class Pipe(io.RawIOBase):
+    """A file that cannot be read or sought in. `drain` takes what was written since last time."""
+
+    def __init__(self) -> None:
+        self._chunks: list[bytes] = []
+        self._position = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._chunks.append(chunk := bytes(data))
+        self._position += len(chunk)
+        return len(chunk)
+
+    def tell(self) -> int:
+        return self._position
+
+    def drain(self) -> bytes:
+        chunks, self._chunks = self._chunks, []
+        return b"".join(chunks)

@@ -1,0 +1,83 @@
+"""Tables on their way in and out, whatever their format."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime, time
+from typing import Any, NamedTuple
+
+from corpuscore.errors import LimitExceeded
+
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 2000
+# As Hyphe names the column of a tag category.
+TAGS_SUFFIX = " (TAGS)"
+_TAG_VALUE = re.compile(r"(?:\\[\\|]|[^|])+").findall
+_ESCAPED = re.compile(r"\\([\\|])")
+
+
+class Url:
+    """The type of a column of URLs or LRUs, which never start as a formula does."""
+
+
+class Urls:
+    """The type of a column whose cells are lists of those."""
+
+
+class Sheet(NamedTuple):
+    """A table to write. A column's type is str, int, float, bool, Url, Urls, or list for tags."""
+
+    columns: dict[str, type]
+    batches: Iterable[Sequence[Sequence[Any]]]
+    for_spreadsheets: bool = True
+
+
+class Grid(NamedTuple):
+    """A table that was read: each row that has text, by its line, titles and header included."""
+
+    rows: list[tuple[int, list[str]]]
+    notes: list[str]
+
+
+def grid_of(rows: Iterable[tuple[int, list[str]]], notes: Iterable[str] = ()) -> Grid:
+    kept = []
+    for line, written in rows:
+        cells = [cell.strip() for cell in written]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            kept.append((line, cells))
+        if (len(cells) > MAX_COLUMNS and len(kept) > 1) or len(kept) > MAX_ROWS:
+            raise LimitExceeded(
+                f"A table may have {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns at most."
+            )
+    return Grid(kept, list(notes))
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as its owner sees it: 2024, not 2024.0."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime):
+        return (value if value.time() != time() else value.date()).isoformat()
+    return str(value)
+
+
+def join_tags(values: Iterable[str]) -> str:
+    return "|".join(value.replace("\\", "\\\\").replace("|", "\\|") for value in values)
+
+
+def split_tags(cell: str) -> list[str]:
+    if "\\" not in cell:
+        return cell.split("|")
+    return [_ESCAPED.sub(r"\1", value) for value in _TAG_VALUE(cell)]
+
+
+def plain_name(header: str) -> str:
+    """A column's name without letter case, spaces or punctuation."""
+    return "".join(filter(str.isalnum, header.casefold()))

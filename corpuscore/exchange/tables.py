@@ -1,0 +1,84 @@
+"""Reading a table from a file of any format, which its content tells."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from corpuscore.deadline import DeadlinePool
+from corpuscore.errors import InvalidInput, LimitExceeded, quoted
+from corpuscore.exchange.delimited import read_delimited
+from corpuscore.exchange.json_tables import is_json, read_json
+from corpuscore.exchange.parquet import is_parquet, read_parquet
+from corpuscore.exchange.sheets import Grid, plain_name
+from corpuscore.exchange.workbooks import is_workbook, read_workbook
+from corpuscore.shapes.exchange import ImportOptions
+
+MAX_TABLE_BYTES = 512 << 20
+_SECONDS_PER_WORKBOOK = 120
+_XML = re.compile(r"\s*<(\?xml|gexf|graphml)").match
+_AS_FOUND = ImportOptions()
+
+
+def read_rows(data: bytes | str, expected: Iterable[str] = ()) -> list[list[str]]:
+    """Every row, with titles, and with empty ones so that `rows[n - 1]` is line n.
+
+    `expected` are names that the header may hold.
+    """
+    rows: list[list[str]] = []
+    for line, cells in read_grid(data, {plain_name(name) for name in expected}).rows:
+        rows += [[] for _ in range(line - 1 - len(rows))]
+        rows.append(cells)
+    return rows
+
+
+def read_grid(
+    data: bytes | str,
+    expected: Collection[str],
+    options: ImportOptions = _AS_FOUND,
+    parsers: DeadlinePool | None = None,
+) -> Grid:
+    """With `parsers`, a workbook is read where it can neither crash nor stall this process."""
+    if isinstance(data, str):
+        return _read_text(data.removeprefix("\ufeff"), expected, options)
+    if is_parquet(data):
+        return read_parquet(data)
+    if is_workbook(data):
+        return _read_apart(parsers, data, expected, options.sheet)
+    encoding, text = _decoded(data, options.encoding)
+    grid = _read_text(text, expected, options)
+    if not options.encoding and not encoding.startswith("utf"):
+        grid.notes.append(f"The file is not UTF-8, and was read as {encoding}.")
+    return grid
+
+
+def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+    from w3lib.encoding import html_to_unicode
+
+    if not encoding:
+        return html_to_unicode(None, data)
+    try:
+        return encoding, data.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, ValueError) as error:
+        raise InvalidInput(f"The file cannot be read as {quoted(encoding)}: {error}.") from None
+
+
+def _read_text(text: str, expected: Collection[str], options: ImportOptions) -> Grid:
+    text = text.rstrip("\0\x1a")
+    if "\0" in text:
+        raise InvalidInput(
+            "The file is not text, or is UTF-16 without a byte order mark. Save it as CSV in"
+            " UTF-8, or name its encoding."
+        )
+    if _XML(text):
+        raise InvalidInput("The file is XML, not a table. Use CSV, xlsx or JSON.")
+    return read_json(text) if is_json(text) else read_delimited(text, expected, options.separator)
+
+
+def _read_apart(
+    parsers: DeadlinePool | None, data: bytes, expected: Collection[str], sheet: str | None
+) -> Grid:
+    if parsers is None:
+        return read_workbook(data, expected, sheet)
+    try:
+        return parsers.run(_SECONDS_PER_WORKBOOK, read_workbook, data, set(expected), sheet)
+    except LimitExceeded as error:
+        raise LimitExceeded(str(error).replace("The page", "The workbook")) from None

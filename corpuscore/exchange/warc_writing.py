@@ -1,0 +1,78 @@
+"""Stored pages as WARC 1.1: a response record for each page with a body, and each redirect."""
+
+import gzip
+import io
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from http.client import responses
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from corpuscore import __version__
+from corpuscore.exchange.listings import Selection
+from corpuscore.exchange.pipe import Pipe
+from corpuscore.lru import lru_to_url
+from corpuscore.memory.bodies import Bodies
+from corpuscore.memory.fetches import FetchRecord, load_fetches
+from corpuscore.memory.pages import lrus_of
+
+_PAGES_AT_ONCE = 2000
+_BYTES_AT_ONCE = 1 << 19
+# Bodies are stored unpacked, and cookies without their values.
+_LEFT_OUT = {"content-encoding", "transfer-encoding", "content-length", "set-cookie", "set-cookie2"}
+_IS_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII).fullmatch
+_LINE_BREAKS = re.compile(r"[\x00-\x08\n-\x1f\x7f]+")
+
+
+def write_warc(selection: Selection, name: str, is_compressed: bool) -> Iterator[bytes]:
+    reader, pipe = selection.reader, Pipe()
+    writer = WARCWriter(pipe, gzip=False, warc_version="1.1")
+
+    def written(record: object) -> bytes:
+        writer.write_record(record)
+        # warcio's own level, 9, takes twice as long for two parts in a hundred.
+        return gzip.compress(pipe.drain(), 4, mtime=0) if is_compressed else pipe.drain()
+
+    info = {"software": f"corpuscore/{__version__}", "format": "WARC File Format 1.1"}
+    ready = bytearray(written(writer.create_warcinfo_record(name, info)))
+    for page_ids in selection.page_ids(_PAGES_AT_ONCE):
+        fetches = load_fetches(reader, page_ids.tolist()).values()
+        held = [fetch for fetch in fetches if fetch.body_id or fetch.redirects_to]
+        lrus = lrus_of(reader, (id_ for f in held for id_ in (f.page_id, f.redirects_to) if id_))
+        for fetch in held:
+            ready += written(_response(writer, reader.memory.bodies, fetch, lrus))
+            if len(ready) >= _BYTES_AT_ONCE:
+                yield bytes(ready)
+                ready.clear()
+    yield bytes(ready)
+
+
+def _response(
+    writer: WARCWriter, bodies: Bodies, fetch: FetchRecord, lrus: dict[int, str]
+) -> object:
+    body = bodies.body(fetch.body_id) if fetch.body_id else b""
+    own = {"Content-Length": str(len(body))}
+    if fetch.redirects_to:
+        own["Location"] = lru_to_url(lrus[fetch.redirects_to])
+    stored = bodies.headers(fetch.headers_id)
+    if body and not any(name.lower() == "content-type" for name, _ in stored):
+        own["Content-Type"] = f"text/html; charset={fetch.encoding or 'utf-8'}"
+    left_out = _LEFT_OUT | {name.lower() for name in own}
+    headers = [
+        (name, _LINE_BREAKS.sub(" ", value))
+        for name, value in stored
+        if name.lower() not in left_out and _IS_NAME(name)
+    ]
+    status = fetch.content_status or 200
+    line = f"{status} {responses.get(status, 'Unknown')}"
+    moment = datetime.fromtimestamp(fetch.content_at or 0, UTC)
+    return writer.create_warc_record(
+        lru_to_url(lrus[fetch.page_id]),
+        "response",
+        payload=io.BytesIO(body),
+        length=len(body),
+        warc_headers_dict={"WARC-Date": moment.strftime("%Y-%m-%dT%H:%M:%S.%fZ")},
+        http_headers=StatusAndHeaders(line, [*headers, *own.items()], protocol="HTTP/1.1"),
+    )

@@ -1,0 +1,147 @@
+"""Imports, and the methods record."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from corpuscore.shapes.crawls import Snowball
+from corpuscore.shapes.entities import CreationRule, Status, Summary, Tags, TagValues
+
+Role = Literal[
+    "url", "prefixes", "lru", "id", "name", "status", "homepage", "start_pages", "notes",
+    "created_at", "tag", "ignored",
+]  # fmt: skip
+ImportKind = Literal["table", "pages"]
+
+
+class Upload(Struct):
+    """A file that the server keeps for an hour, to preview and import."""
+
+    id: str
+    name: str
+    size: int
+
+
+class ImportOptions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """How to read a file. A column goes by its header or its number from 1; "" names none."""
+
+    url_column: str | None = None
+    name_column: str | None = None
+    status_column: str | None = None
+    tag_columns: list[str] | None = None
+    id_column: str | None = None
+    as_prefix: bool = False
+    status: str | None = None
+    tags: TagValues | None = None
+    update_only: bool = False
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    base_url: str | None = None
+
+
+class ImportProblem(Struct):
+    """What is wrong with one row, record or file. Unless `skipped`, the rest of it is taken."""
+
+    line: int
+    message: str
+    skipped: bool = True
+
+
+class ImportColumn(Struct):
+    """A column of a table, and what it is read as."""
+
+    name: str
+    role: Role
+
+
+class ImportRow(Struct):
+    """The web entity that one row or page gets. `is_new` if the import would create it."""
+
+    line: int
+    address: str
+    lru: str
+    name: str
+    status: Status
+    tags: Tags
+    is_new: bool
+
+
+class ImportPreview(Struct):
+    """What an import would do. A table's counts are of all its rows; pages are only sampled."""
+
+    kind: ImportKind
+    columns: list[ImportColumn]
+    rows: list[ImportRow]
+    total_rows: int
+    new_entities: int
+    known_entities: int
+    problems: list[ImportProblem]
+    notes: list[str]
+
+
+class ImportReport(Struct):
+    """An import, under way or ended. `step` is its place in the history, if it changed anything."""
+
+    id: int
+    name: str
+    state: Literal["running", "finished", "cancelled", "failed"] = "running"
+    done: int = 0
+    total: int = 0
+    rows: int = 0
+    new_entities: int = 0
+    changed_entities: int = 0
+    pages: int = 0
+    links: int = 0
+    problems: list[ImportProblem] = []
+    notes: list[str] = []
+    summary: str = ""
+    error: str | None = None
+    step: int | None = None
+
+
+class RecordedEntity(Struct):
+    """A web entity in the methods record."""
+
+    name: str
+    status: Status
+    prefixes: list[str]
+    pages: list[str]
+    reason: str | None = None
+
+
+class RecordedCrawls(Struct):
+    """The crawls that were made with the same settings."""
+
+    settings: dict[str, Any]
+    crawls: int
+    pages: int
+
+
+class Exclusions(Struct):
+    """What the corpus leaves out, by choice or not."""
+
+    entities: list[RecordedEntity]
+    not_crawled: int
+    incomplete_crawls: list[RecordedEntity]
+    pages: dict[str, int]
+
+
+class MethodsRecord(Struct):
+    """How a corpus was made. `counts` are of all of it, `selected` of what passes `filter`."""
+
+    corpus: str
+    written_at: str
+    versions: dict[str, str]
+    dates: dict[str, str | None]
+    filter: dict[str, Any]
+    counts: Summary
+    selected: Summary
+    seeds: list[RecordedEntity]
+    imports: list[str]
+    rules: list[CreationRule]
+    settings: dict[str, Any]
+    crawls: list[RecordedCrawls]
+    snowballs: list[Snowball]
+    curation: dict[str, int]
+    excluded: Exclusions

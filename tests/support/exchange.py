@@ -1,0 +1,63 @@
+"""Files for the import tests, and reading exports back."""
+
+import csv
+import io
+import json
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+CURATED = ("lru", "name", "status", "prefixes", "homepage", "start_pages", "tags")
+
+
+def exported(client, what, format, *filters, **parameters):
+    file = io.BytesIO()
+    client.export(what, file, *filters, format=format, **parameters)
+    return file.getvalue()
+
+
+def rows_of(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def records_of(data):
+    return [json.loads(line) for line in data.splitlines()]
+
+
+def curated(client):
+    """What people decide about each entity, by its main prefix."""
+    entities = client.call("getWebEntities")
+    return {entity["lru"]: {key: entity[key] for key in CURATED} for entity in entities}
+
+
+def by_name(client):
+    return {entity.name: entity for entity in client.get_web_entities()}
+
+
+def another_corpus(client, name="other"):
+    client.create_corpus(name)
+    return client.for_corpus(name)
+
+
+def warc_of(*answers, gzip=True, date="2021-03-04T05:06:07Z"):
+    """Each answer is a URL and HTML, or a URL, a body, a status line and headers."""
+    file = io.BytesIO()
+    writer = WARCWriter(file, gzip=gzip)
+    for url, body, *rest in answers:
+        status, headers = rest or ("200 OK", [("Content-Type", "text/html; charset=utf-8")])
+        body = body.encode() if isinstance(body, str) else body
+        record = writer.create_warc_record(
+            url,
+            "response",
+            payload=io.BytesIO(body),
+            length=len(body),
+            warc_headers_dict={"WARC-Date": date},
+            http_headers=StatusAndHeaders(status, headers, protocol="HTTP/1.1"),
+        )
+        writer.write_record(record)
+    return file.getvalue()
+
+
+def html(*links, title="A page"):
+    anchors = "".join(f'<a href="{link}">link</a>' for link in links)
+    return f"<!doctype html><html><title>{title}</title><body>{anchors}</body></html>"
