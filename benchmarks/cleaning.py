@@ -104,8 +104,8 @@ def site_pages(root: Path, pattern: str, selector: str, count: int) -> list[gold
     pages = []
     for path in paths:
         tree = HTMLTree.parse(path.read_text(errors="replace"))
-        content = tree.document.query_selector(selector)
-        if content is None or path.stat().st_size > 500_000:
+        content = tree.body and tree.body.query_selector(selector)
+        if not content or path.stat().st_size > 500_000:
             continue
         blocks = Page(content.html).blocks
         for attribute in content.attrs:

@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import Future
 from typing import Any
 
+from corpuscore.cluster import Cluster, ClusterPool
 from corpuscore.deadline import DeadlinePool, outcome
 from corpuscore.errors import LimitExceeded, Unavailable
 
@@ -19,12 +20,21 @@ class Cleaner:
     Someone who waits for one page has processes of their own, and never queues behind a crawl.
     """
 
-    def __init__(self) -> None:
-        self.background_workers = min(max((os.cpu_count() or 1) // 2, 1), 4)
+    def __init__(self, cluster: Cluster | None = None) -> None:
+        # Workers inherit this before they load NumPy. On such small matrices, threads only spin.
+        for library in "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":
+            os.environ.setdefault(library, "1")
+        self._local_workers = min(max((os.cpu_count() or 1) // 2, 1), 4)
         self._prompt = DeadlinePool(2)
-        self._background = DeadlinePool(self.background_workers, niceness=19)
+        local = DeadlinePool(self._local_workers, niceness=19)
+        self._background = ClusterPool(cluster, local) if cluster else local
         self._training_turn = threading.Lock()
         self._closed = threading.Event()
+
+    @property
+    def background_workers(self) -> int:
+        pool = self._background
+        return (pool.threads if isinstance(pool, ClusterPool) else 0) or self._local_workers
 
     def run(self, task: str, *arguments: Any) -> Any:
         return self.result(self._prompt.submit(PAGE_SECONDS, _call, task, *arguments))
@@ -35,7 +45,7 @@ class Cleaner:
     def train(self, task: str, *arguments: Any) -> Any:
         """In a process of its own, whose memory is given back afterwards."""
         with self._training_turn:
-            pool = DeadlinePool(1, niceness=5)
+            pool = DeadlinePool(1)
             try:
                 return self.result(pool.submit(_TRAINING_SECONDS, _call, task, *arguments))
             except LimitExceeded:
@@ -60,8 +70,5 @@ class Cleaner:
 
 
 def _call(task: str, *arguments: Any) -> Any:
-    # The matrices are so small that more threads only burn the processor.
-    for library in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":
-        os.environ.setdefault(library, "1")
     module, _, function = task.rpartition(".")
     return getattr(importlib.import_module(f"corpuscore.text.{module}"), function)(*arguments)

@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from corpuscore.cli.app import AsJson, app, with_client
+from corpuscore.cli import transfers
+from corpuscore.cli.app import AsJson, app, group, with_client
 from corpuscore.cli.output import print_table, printable, show
 from corpuscore.client import Client
 from corpuscore.errors import InvalidInput
@@ -58,6 +59,23 @@ def clean(
         _write_html(cleaned["tagged_html"], output)
     else:
         _write(cleaned["text"], output)
+
+
+@group("export").command("text")
+@with_client()
+def export_text(
+    client: Client,
+    output: transfers.Output,
+    status: transfers.StatusFilter = None,
+    tag: transfers.TagFilter = None,
+    mode: ModeOption = Mode.main,
+    language: Annotated[str | None, typer.Option(help="Only this one, like fr.")] = None,
+    unique: Annotated[bool, typer.Option("--unique", help="Leave out duplicates.")] = False,
+) -> None:
+    """The clean text, as .jsonl, as plain files in a .zip, or in vertical format as .vert."""
+    transfers.export_with_progress(
+        client, "text", output, status, tag, mode=mode.value, language=language, unique=unique
+    )
 
 
 @krdwrd.command("text")

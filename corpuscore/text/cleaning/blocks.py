@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ MAX_BLOCKS = 200_000
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]  # single precision wherever the network sees them
 
 _KINDS = {
     "link": "a",
@@ -46,7 +47,8 @@ class Outline:
         self._kinds = np.array([kind_of(name, 0) for name in document.names])
 
     def elements(self, kind: str) -> Flags:
-        return np.equal(self._kinds, _KIND_NUMBERS[kind])
+        chosen: Flags = self._kinds == _KIND_NUMBERS[kind]
+        return chosen
 
     def inside(self, kind: str) -> Flags:
         """For each text node, whether an element of this kind is among its ancestors."""

@@ -142,7 +142,7 @@ def _skip_to(pieces: _Pieces, ending: str) -> None:
 
 
 def _skip_raw(pieces: _Pieces, name: str) -> None:
-    """In a script, `<!-- <script>` hides the next `</script>`, as old advertising code relies on."""
+    """In a script, `<!-- <script>` hides the next `</script>`; old advertising relies on it."""
     closing = "</" + name
     commented = nested = False
     for _, piece in pieces:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpuscore.text.cleaning import words as w
-from corpuscore.text.cleaning.blocks import Blocks, Floats, Integers
+from corpuscore.text.cleaning.blocks import Blocks, Flags, Floats, Integers
 from corpuscore.text.cleaning.document import CELL, LINE
 from corpuscore.text.cleaning.layout import Layout, lay_out, spans
 
@@ -105,8 +105,8 @@ def _measure_blocks(blocks: Blocks, words: w.Words, head: w.Words) -> tuple[_Rea
     sizes = np.maximum(word_counts - 0.45 * characters[:, w.WIDE], (lengths - 1) / 12) + 0.1
     per_word = sizes / np.maximum(word_counts, 1)
 
-    def words_with(weights: NDArray[np.generic]) -> _Reals:
-        return np.bincount(words.owners, weights, count) * per_word  # type: ignore[arg-type]
+    def words_with(weights: Floats | Flags) -> _Reals:
+        return np.asarray(np.bincount(words.owners, weights, count) * per_word)
 
     node_lengths = np.array([len(part.strip()) + 1 for part in blocks.parts])
     firsts = blocks.bounds[:-1]

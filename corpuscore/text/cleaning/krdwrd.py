@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
 from corpuscore.shapes.text import Tag
-from corpuscore.text.cleaning.blocks import Blocks
+from corpuscore.text.cleaning.blocks import Blocks, Integers
 from corpuscore.text.cleaning.document import Document
 from corpuscore.text.votes import BOILERPLATE, TIE
 
@@ -23,7 +24,7 @@ def read_tags(document: Document) -> list[Tag]:
             own = [_TAG_OF[name] for name in _classes(markup) if name in _TAG_OF]
             if own:
                 tags[document.starts[element] : document.ends[element]] = own[-1]
-    return list(tags.tolist())
+    return as_tags(tags)
 
 
 def has_tags(document: Document) -> bool:
@@ -52,7 +53,7 @@ def write_tags(document: Document, tags: Sequence[Tag]) -> str:
 
 
 def tags_of_nodes(blocks: Blocks, block_tags: Sequence[Tag]) -> list[Tag]:
-    return list(np.repeat(np.array(block_tags, np.int64), np.diff(blocks.bounds)).tolist())
+    return as_tags(np.repeat(np.array(block_tags, np.int64), np.diff(blocks.bounds)))
 
 
 def tags_of_blocks(blocks: Blocks, node_tags: Sequence[Tag]) -> list[Tag]:
@@ -60,7 +61,7 @@ def tags_of_blocks(blocks: Blocks, node_tags: Sequence[Tag]) -> list[Tag]:
     lengths = np.zeros((len(blocks), 4))
     owners = np.repeat(np.arange(len(blocks)), np.diff(blocks.bounds))
     np.add.at(lengths, (owners, np.array(node_tags, np.int64)), [len(p) for p in blocks.parts])
-    return list(lengths.argmax(axis=1).tolist())
+    return as_tags(lengths.argmax(axis=1))
 
 
 def tagged_text(blocks: Blocks, node_tags: Sequence[Tag], wanted: Sequence[Tag]) -> str:
@@ -70,6 +71,10 @@ def tagged_text(blocks: Blocks, node_tags: Sequence[Tag], wanted: Sequence[Tag])
         parts = (blocks.parts[n] if node_tags[n] in wanted else " " for n in range(start, end))
         lines.append(" ".join("".join(parts).split()))
     return "\n".join(filter(None, lines))
+
+
+def as_tags(numbers: Integers) -> list[Tag]:
+    return cast(list[Tag], numbers.tolist())
 
 
 def _classes(markup: str) -> list[str]:

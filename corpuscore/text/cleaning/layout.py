@@ -67,4 +67,4 @@ def lay_out(blocks: Blocks) -> Layout:
 def spans(starts: Integers, lengths: Integers) -> Integers:
     """The ranges from each start, of each length, one after the other."""
     before = np.cumsum(lengths) - lengths
-    return np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    return np.asarray(np.repeat(starts - before, lengths) + np.arange(lengths.sum()))

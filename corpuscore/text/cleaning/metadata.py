@@ -31,7 +31,7 @@ def read_head(document: Document) -> Head:
         if name == "meta":
             key = re.search(r' (?:property|name|itemprop)="([^"]*)', tag)
             if key and (content := tag.partition(' content="')[2].partition('"')[0]):
-                meta.setdefault(key[1].lower(), unescape_attribute(content))
+                meta.setdefault(key[1].lower(), _unescape_attribute(content))
         elif name == "html" and (declared := re.search(r'[ :]lang="([a-zA-Z]{2,3})\b', tag)):
             language = declared[1].lower()
     title = meta.get("og:title") or document.tree.title or ""
@@ -39,7 +39,7 @@ def read_head(document: Document) -> Head:
     return Head(" ".join(title[:500].split()), description[:1000], language, meta)
 
 
-def unescape_attribute(value: str) -> str:
+def _unescape_attribute(value: str) -> str:
     return unescape(value.replace("&quot;", '"'))
 
 
@@ -49,8 +49,9 @@ def published_on(document: Document, head: Head, url: str | None) -> str | None:
         if name in head.meta and (day := _day(head.meta[name])):
             return day
     root = document.tree.document
+    assert root is not None
     for script in root.query_selector_all('script[type="application/ld+json"]')[:20]:
-        if (stated := _LINKED_DATA_DATE.search(script.text)) and (day := _day(stated[1])):
+        if (stated := _LINKED_DATA_DATE.search(script.text or "")) and (day := _day(stated[1])):
             return day
     if url and (in_url := _URL_DATE.search(url)) and (day := _day("".join(in_url.groups()))):
         return day
@@ -62,7 +63,8 @@ def published_on(document: Document, head: Head, url: str | None) -> str | None:
     for elements in marked, times:
         if 0 < len(elements) < 3:
             first = elements[0]
-            if day := _day(first.getattr("datetime") or first.getattr("content") or first.text):
+            written = first.getattr("datetime") or first.getattr("content") or first.text
+            if day := _day(written or ""):
                 return day
     return None
 

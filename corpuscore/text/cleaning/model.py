@@ -16,6 +16,8 @@ from corpuscore.text.cleaning.graph import Graph
 from corpuscore.text.cleaning.tape import Tape, Value
 
 SHIPPED = Path(__file__).with_name("model.npz")
+# Where the first network is this sure, a second would take time and change nothing.
+_NO_SECOND_OPINION_BELOW = 0.1
 
 Weights = dict[str, Floats]
 
@@ -35,14 +37,17 @@ class Model:
 
     def log_odds(self, features: Features) -> Floats:
         graph = self.graph(features)
-        total = np.zeros((graph.block_count, 3), np.float32)
+        opinions = []
         for weights in self.networks:
             names = Value(weights["names"][graph.name_rows])
             words = Value(weights["words"][graph.word_rows])
             layers = {name: Value(matrix) for name, matrix in weights.items()}
-            verdicts = network.run(Tape(), graph, graph.measures, names, words, layers)
-            total += network.conclude(verdicts)
-        return total / np.float32(len(self.networks))
+            verdicts = network.run(Tape(), graph, names, words, layers)
+            opinions.append(network.conclude(verdicts))
+            chance = network.calibrated(opinions[0][:, network.MAIN])
+            if network.doubt(chance, graph.sizes) < _NO_SECOND_OPINION_BELOW:
+                break
+        return np.mean(opinions, axis=0)
 
     def to_bytes(self) -> bytes:
         stacked = {

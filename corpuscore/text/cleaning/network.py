@@ -17,8 +17,7 @@ MAIN, PROSE, NEUTRAL = range(3)
 WIDTH = 32
 EMBEDDING = 12
 ROUNDS = 2
-DROP = 0.1
-NDROP = 0.25
+_DROPPED_UNITS, _DROPPED_ENTRIES = 0.1, 0.25
 _GROUP_VERDICTS, _BLOCK_VERDICTS = 4, 5
 
 
@@ -38,20 +37,20 @@ def weight_shapes(measure_count: int) -> dict[str, tuple[int, int]]:
 
 
 def run(
-    tape: Tape, graph: Graph, measures: Floats, names: Value, words: Value, layers: dict[str, Value]
+    tape: Tape, graph: Graph, names: Value, words: Value, layers: dict[str, Value]
 ) -> list[Value]:
-    """The log-odds before any round, and after each: a row for each block, a column for each output."""
-    count = graph.block_count
-    named = tape.mix(graph.names, tape.drop(names, NDROP, whole_rows=True))
-    worded = tape.mix(graph.words, tape.drop(words, NDROP, whole_rows=True))
+    """Log-odds before any round and after each, with a row per block and a column per output."""
+    count, measures = graph.block_count, graph.measures
+    named = tape.mix(graph.names, tape.drop(names, _DROPPED_ENTRIES, whole_rows=True))
+    worded = tape.mix(graph.words, tape.drop(words, _DROPPED_ENTRIES, whole_rows=True))
     blocks = tape.layer([measures[:count], tape.cut(named, slice(count)), worded], layers["block"])
-    blocks = tape.layer([tape.drop(blocks, DROP)], layers["block_out"])
+    blocks = tape.layer([tape.drop(blocks, _DROPPED_UNITS)], layers["block_out"])
     groups = tape.layer([measures[count:], tape.cut(named, slice(count, None))], layers["group"])
     each_to_page = np.zeros(count, np.int64)
     verdicts = [tape.layer([blocks], layers["verdict"], linear=True)]
     for n in range(ROUNDS):
         of_groups, of_blocks = _found_so_far(graph, verdicts[-1].data) if n else ([], [])
-        groups = tape.drop(groups, DROP)
+        groups = tape.drop(groups, _DROPPED_UNITS)
         voiced = tape.scale(blocks, graph.voices)
         held = tape.scale(tape.mix(graph.members, voiced), 1 / graph.group_voices)
         alike = tape.scale(tape.mix(graph.path_mates, voiced), 1 / graph.path_voices)
@@ -70,7 +69,7 @@ def run(
             ],
             layers[f"block{n}"],
         )
-        blocks = tape.add(blocks, tape.drop(heard, DROP))
+        blocks = tape.add(blocks, tape.drop(heard, _DROPPED_UNITS))
         verdicts.append(tape.layer([blocks], layers[f"verdict{n}"], linear=True))
     return verdicts
 
@@ -84,6 +83,16 @@ def conclude(verdicts: list[Value]) -> Floats:
 
 def chances(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
+def calibrated(log_odds: Floats) -> Floats:
+    """On sites that it has not seen, the network is about twice as sure as it should be."""
+    return chances(log_odds / 2)
+
+
+def doubt(chance: Floats, sizes: Floats) -> float:
+    """The words that are expected to be misjudged, over those expected to be wanted."""
+    return float(sizes @ np.minimum(chance, 1 - chance)) / (float(sizes @ chance) + 20)
 
 
 def _found_so_far(graph: Graph, log_odds: Floats) -> tuple[list[Floats], list[Floats]]:

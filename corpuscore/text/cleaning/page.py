@@ -1,5 +1,6 @@
 """A page and the classifier's verdict on each of its blocks."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +13,12 @@ from corpuscore.text.cleaning.features import Features, describe
 from corpuscore.text.cleaning.language import detect_language
 from corpuscore.text.cleaning.metadata import published_on, read_head
 from corpuscore.text.cleaning.model import Model, shipped_model
-from corpuscore.text.cleaning.network import MAIN, NEUTRAL, PROSE, chances
+from corpuscore.text.cleaning.network import MAIN, NEUTRAL, PROSE, calibrated, doubt
 from corpuscore.text.records import Template
 
 OUTPUT_OF: dict[Mode, int] = {"main": MAIN, "prose": PROSE}
-# A little below even odds, which is where F1 peaks.
-KEEP_ABOVE = -0.6
+_TITLE_SEPARATOR = re.compile(r" [|–—·:»-]+ ")
+_PROSE_ABOVE = 0.4
 
 
 class Page:
@@ -44,21 +45,32 @@ class Page:
         alone = (self._model or shipped_model()).log_odds(self.features)
         return template.apply(self._site, self.blocks, self.sizes, alone) if self._site else alone
 
+    def chances(self, mode: Mode) -> Floats:
+        """How likely each block is to be wanted."""
+        return calibrated(self.log_odds[:, OUTPUT_OF[mode]])
+
     def kept(self, mode: Mode) -> Flags:
-        return choose(self.log_odds, self.sizes, mode)
+        """A page may have no prose, but has main content: the blocks that promise the best F1."""
+        chance = self.chances(mode)
+        if mode == "prose" or not len(chance):
+            return chance > _PROSE_ABOVE
+        order = np.argsort(-chance)
+        right = np.cumsum((chance * self.sizes)[order])
+        best = np.argmax(right / (np.cumsum(self.sizes[order]) + right[-1]))
+        return np.greater_equal(chance, chance[order[best]])
 
     def tags(self, mode: Mode) -> list[Tag]:
         """`prose` keeps the blocks tagged 3; `main` keeps those tagged 2 as well."""
         kept, odds = self.kept(mode), self.log_odds
         if mode == "prose":
             neutral = odds[:, NEUTRAL] > 0
-            return list(np.where(kept, 3, np.where(neutral, 2, 1)).tolist())
+            return krdwrd.as_tags(np.where(kept, 3, np.where(neutral, 2, 1)))
         outline = self.blocks.outline
         titling = outline.inside("h1") | outline.inside("heading") | outline.inside("caption")
         neutral = titling[self.blocks.bounds[:-1]] | (
             odds[:, NEUTRAL] > np.maximum(odds[:, PROSE], 0)
         )
-        return list(np.where(kept, np.where(neutral, 2, 3), 1).tolist())
+        return krdwrd.as_tags(np.where(kept, np.where(neutral, 2, 3), 1))
 
     def text(self, mode: Mode) -> str:
         return self.blocks.join(self.kept(mode).tolist())
@@ -68,9 +80,7 @@ class Page:
 
     def doubt(self, mode: Mode) -> float:
         """The share of the text, from 0 to 1, that the model expects to have misjudged."""
-        chance = chances(self.log_odds[:, OUTPUT_OF[mode]] / 2)
-        wrong = float(self.sizes @ np.minimum(chance, 1 - chance))
-        return round(wrong / (float(self.sizes @ chance) + 20), 4)
+        return round(doubt(self.chances(mode), self.sizes), 4)
 
     @cached_property
     def language(self) -> str | None:
@@ -85,7 +95,12 @@ class Page:
         stated = self.head.title
         headings = self.blocks.outline.inside("h1")[self.blocks.bounds[:-1]]
         headlines = [self.blocks.texts[n].rstrip(" ¶#") for n in np.flatnonzero(headings)[:10]]
-        within = [text for text in headlines if text in stated and len(text) > len(stated) / 3]
+        parts = _TITLE_SEPARATOR.split(stated)
+        within = [
+            text
+            for text in headlines
+            if text == parts[0] or (text in stated and len(text) > len(stated) / 2)
+        ]
         return max(within, key=len, default=stated or next(iter(headlines), "")[:500]) or None
 
     def date(self, url: str | None) -> str | None:
@@ -99,15 +114,6 @@ class Page:
             title=self.title,
             date=self.date(url),
         )
-
-
-def choose(log_odds: Floats, sizes: Floats, mode: Mode) -> Flags:
-    odds = log_odds[:, OUTPUT_OF[mode]]
-    kept = odds > KEEP_ABOVE
-    if mode == "main" and len(odds) and not kept.any():
-        # Even a page of links has a main content: its likeliest part.
-        kept = odds > odds[np.argmax(odds + np.log(sizes))] - 1
-    return kept
 
 
 def clean_html(html: str, url: str | None = None, mode: Mode = "main") -> CleanText:

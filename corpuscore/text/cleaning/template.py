@@ -13,10 +13,10 @@ from corpuscore.text.cleaning.network import MAIN, PROSE
 from corpuscore.text.records import Template
 
 MIN_PAGES = 5
-REP = 0.4
-SH = 0.6
-INS = 3.0
-OUT = 3.0
+_SHARE_FOR_REPEATED = 0.4
+_SHARE_FOR_CONTAINER = 0.6
+# Added to the model's log-odds, rather than overruling it, so that annotations can outweigh them.
+_INSIDE, _OUTSIDE, _REPEATED = 3, -3, -14
 _FIRST_CLASS = re.compile(r' class="\s*([a-zA-Z_-]*)')
 
 
@@ -32,7 +32,7 @@ def sample(blocks: Blocks, sizes: Floats, log_odds: Floats) -> Sample:
     hashes = _hashes(blocks)
     kept = log_odds[:, MAIN] > 0
     running = np.append(0, np.cumsum(sizes * kept))
-    elements, paths, firsts, lasts = _paths(blocks)
+    paths, firsts, lasts = _paths(blocks)
     around = running[lasts] - running[firsts] > 0.9 * running[-1]
     content = list(zip(hashes[kept].tolist(), sizes[kept].tolist(), strict=True))
     return Sample(hashes.tolist(), content, paths[around].tolist())
@@ -44,9 +44,11 @@ def learn(samples: Sequence[Sample]) -> Template | None:
     if len(distinct) < MIN_PAGES:
         return None
     pages = Counter(block for page in distinct for block in set(page.blocks))
-    often = max(MIN_PAGES, REP * len(distinct))
+    often = max(MIN_PAGES - 1, _SHARE_FOR_REPEATED * len(distinct))
     votes = Counter(step for page in distinct for step in enumerate(page.containers))
-    common = [step for step, count in votes.items() if count >= max(MIN_PAGES, SH * len(distinct))]
+    common = [
+        step for step, count in votes.items() if count >= _SHARE_FOR_CONTAINER * len(distinct)
+    ]
     return Template(
         repeated=sorted(block for block, count in pages.items() if count >= often),
         container=max(common)[1] if common else None,
@@ -59,17 +61,17 @@ def apply(template: Template, blocks: Blocks, sizes: Floats, log_odds: Floats) -
     own = ~repeated & (log_odds[:, MAIN] > 0)
     result = log_odds.copy()
     inside = _container(template, blocks, sizes * ~repeated)
-    if inside is not None and sizes[own & inside].sum() >= 0.3 * sizes[own].sum():
-        if not inside.all():
-            result[:, MAIN] += np.where(inside, INS * ~repeated, -OUT)
+    if sizes[own & inside].sum() >= 0.3 * sizes[own].sum() and inside.any() and not inside.all():
+        result[:, MAIN] += np.where(inside, _INSIDE * ~repeated, _OUTSIDE)
     own = ~repeated & (result[:, MAIN] > 0)
     if not own.any():
         return log_odds
-    # A short block that repeats in the midst of content is a heading such as "See also".
+    # A short block that repeats in the midst of content is part of it, like "Note" or "See also".
     amid = (np.cumsum(own) > 0) & (np.cumsum(own[::-1])[::-1] > 0)
+    amid |= blocks.outline.inside("heading")[blocks.bounds[:-1]] & np.append(own[1:], False)
     dropped = repeated & (~amid | (sizes >= 8))
     for output in MAIN, PROSE:
-        result[dropped, output] -= 14
+        result[dropped, output] += _REPEATED
     return result
 
 
@@ -89,7 +91,7 @@ def _hashes(blocks: Blocks) -> Integers:
     return np.array([crc32(text.encode()) + (len(text) << 32) for text in blocks.texts], np.int64)
 
 
-def _paths(blocks: Blocks) -> tuple[Integers, Integers, Integers, Integers]:
+def _paths(blocks: Blocks) -> tuple[Integers, Integers, Integers]:
     """For each element that holds text: a hash of the way down to it, and its range of blocks."""
     document, outline = blocks.document, blocks.outline
     elements = np.flatnonzero(outline.ends > outline.starts)
@@ -104,18 +106,16 @@ def _paths(blocks: Blocks) -> tuple[Integers, Integers, Integers, Integers]:
         paths.append(crc32(step.encode(), above[-1][1] ^ 1))
         above.append((document.ends[element], paths[-1]))
     firsts = np.searchsorted(blocks.bounds, outline.starts[elements], "right") - 1
-    return elements, np.array(paths), firsts, np.searchsorted(blocks.bounds, outline.ends[elements])
+    return np.array(paths), firsts, np.searchsorted(blocks.bounds, outline.ends[elements])
 
 
-def _container(template: Template, blocks: Blocks, own_sizes: Floats) -> Flags | None:
-    if template.container is None:
-        return None
-    _, paths, firsts, lasts = _paths(blocks)
-    firsts, lasts = firsts[paths == template.container], lasts[paths == template.container]
-    if not len(firsts):
-        return None
-    running = np.append(0, np.cumsum(own_sizes))
-    best = np.argmax(running[lasts] - running[firsts])
+def _container(template: Template, blocks: Blocks, own_sizes: Floats) -> Flags:
+    """The blocks in the site's content element; where several fit its path, in the fullest."""
+    paths, firsts, lasts = _paths(blocks)
+    fitting = paths == (template.container or -1)
     inside = np.zeros(len(blocks), bool)
-    inside[firsts[best] : lasts[best]] = True
+    if fitting.any():
+        running = np.append(0, np.cumsum(own_sizes))
+        best = np.argmax(np.where(fitting, running[lasts] - running[firsts], -1))
+        inside[firsts[best] : lasts[best]] = True
     return inside

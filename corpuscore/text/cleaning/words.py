@@ -20,7 +20,13 @@ _PUNCTUATION = {
     BAR: "|•·›>/©®→←–—-",
 }
 _CATEGORIES = {
-    "Ll": LOWER, "Lu": UPPER, "Lt": UPPER, "Nd": DIGIT, "Sc": MONEY, "Zs": BLANK, "Cc": BLANK,
+    "Ll": LOWER,
+    "Lu": UPPER,
+    "Lt": UPPER,
+    "Nd": DIGIT,
+    "Sc": MONEY,
+    "Zs": BLANK,
+    "Cc": BLANK,
     **dict.fromkeys(["Lo", "Lm", "Mn", "Mc"], CASELESS),
 }
 _LONGEST = 32

@@ -13,7 +13,7 @@ from corpuscore.text.cleaning.network import MAIN, NEUTRAL, PROSE
 from corpuscore.text.cleaning.page import OUTPUT_OF, Page
 from corpuscore.text.learning.fitting import Example
 
-_VARIANTS = 4
+_VARIANTS = 2
 _SENTENCE_ENDS = tuple('.!?。！？"”’»)')
 
 

@@ -14,18 +14,15 @@ from corpuscore.text.cleaning.model import Model, Weights
 from corpuscore.text.cleaning.tape import Tape, Value
 
 _PAGES_PER_STEP = 4
-RATE = 4e-3
-DECAY = 0.05
-EDECAY = 0.5
-F1W = 1.0
-NOISE = 0.0
-ADAPT_STEPS = 160
-ADAPT_RATE = 2e-3
+_EPOCHS = 10
+_RATE = 4e-3
+_LAYER_DECAY, _TABLE_DECAY = 0.05, 0.5
+_SITES_FOR_A_NAME, _SITES_FOR_A_WORD = 8, 25
+_SHARE_OF_VARIANTS = 0.15
+_TRUST_IN_GUESSES = 0.2
+_PAGES_SHOWN_TO_ADAPT = 200
+_ADAPTING_RATE = 3e-3
 _TABLES = ("names", "words")
-NS = 8
-AUG = 0.15
-GUESS = 0.3
-WS = 25
 
 
 @dataclass(slots=True)
@@ -39,26 +36,26 @@ class Example:
     offsets: Floats | float = 0.0  # what the site's template adds to the log-odds
 
 
-def fit(examples: Sequence[Example], networks: int = 1, epochs: int = 12, seed: int = 0) -> Model:
+def fit(examples: Sequence[Example], networks: int) -> Model:
     """A new model. It knows only the names and words that many sites use."""
     measures = np.vstack([example.features.measures[::3] for example in examples])
     model = Model(
-        names=_shared_by(NS, ((e.site, e.features.names) for e in examples)),
-        words=_shared_by(WS, ((e.site, e.features.words) for e in examples)),
+        names=_shared_by(_SITES_FOR_A_NAME, ((e.site, e.features.names) for e in examples)),
+        words=_shared_by(_SITES_FOR_A_WORD, ((e.site, e.features.words) for e in examples)),
         centre=measures.mean(axis=0),
         spread=measures.std(axis=0) + np.float32(0.1),
         networks=[],
     )
     graphs = _graphs(model, examples)
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     for _ in range(networks):
         weights = _untrained(model, random)
-        _descend(weights, graphs, examples, epochs, RATE, random)
+        _descend(weights, graphs, examples, _EPOCHS, _RATE, random)
         model.networks.append(weights)
     return model
 
 
-def adapt(base: Model, examples: Sequence[Example], seed: int = 0) -> Model:
+def adapt(base: Model, examples: Sequence[Example]) -> Model:
     """Go on training a model on a few pages, with their sites' own names and words added."""
     pages = min(2, len(examples))
     numbered = list(enumerate(example.features for example in examples))
@@ -69,15 +66,15 @@ def adapt(base: Model, examples: Sequence[Example], seed: int = 0) -> Model:
         networks=[],
     )
     graphs = _graphs(model, examples)
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     for trained in base.networks:
         weights = {name: matrix.copy() for name, matrix in trained.items()}
         for table in _TABLES:
             old, new = getattr(base, table), getattr(model, table)
             weights[table] = np.zeros((len(new), network.EMBEDDING), np.float32)
             weights[table][np.searchsorted(new, old)] = trained[table]
-        epochs = max(ADAPT_STEPS // len(examples), 4)
-        _descend(weights, graphs, examples, epochs, ADAPT_RATE, random, adapting=True)
+        epochs = max(_PAGES_SHOWN_TO_ADAPT // len(examples), 4)
+        _descend(weights, graphs, examples, epochs, _ADAPTING_RATE, random, adapting=True)
         model.networks.append(weights)
     return model
 
@@ -124,7 +121,8 @@ def _descend(
         gradients = {name: np.zeros_like(matrix) for name, matrix in weights.items()}
         for page in order[first : first + _PAGES_PER_STEP]:
             forms = graphs[page]
-            form = random.integers(1, len(forms)) if forms[1:] and random.random() < AUG else 0
+            varied = len(forms) > 1 and random.random() < _SHARE_OF_VARIANTS
+            form = random.integers(1, len(forms)) if varied else 0
             _add_gradients(gradients, weights, *forms[form], random)
         norm = np.sqrt(sum(float(np.vdot(g, g)) for g in gradients.values()))
         progress = step / (len(steps) + 1)
@@ -136,7 +134,8 @@ def _descend(
             scale = np.sqrt(squares[name] / (1 - 0.995**step)) + 1e-4
             table = name in _TABLES
             if not adapting:
-                weights[name] *= 1 - rate * (EDECAY if table else DECAY)
+                weights[name] *= 1 - rate * (_TABLE_DECAY if table else _LAYER_DECAY)
+            # A name or word is seen on few pages, so it has to learn faster than a layer.
             pace = rate * (1 if not table else 15 if adapting else 3)
             weights[name] -= pace * means[name] / scale
 
@@ -154,12 +153,7 @@ def _add_gradients(
     words = Value(weights["words"][graph.word_rows] * has_words)
     layers = {name: Value(matrix) for name, matrix in weights.items()}
     tape = Tape(random)
-    measures = graph.measures
-    if NOISE:
-        measures = measures * ((random.random(measures.shape[1]) > NOISE) / (1 - NOISE)).astype(
-            np.float32
-        )
-    verdicts = network.run(tape, graph, measures, names, words, layers)
+    verdicts = network.run(tape, graph, names, words, layers)
     for verdict in verdicts:
         slopes, odds = np.zeros_like(verdict.data), verdict.data + example.offsets
         for output, wanted in example.targets.items():
@@ -167,14 +161,14 @@ def _add_gradients(
         for output, wanted in example.guessed.items():
             log_odds = odds[:, output]
             wanted = np.where(np.isnan(wanted), network.chances(log_odds), wanted)
-            slopes[:, output] = GUESS * _slope(log_odds, wanted, graph.sizes, output)
+            slopes[:, output] = _TRUST_IN_GUESSES * _slope(log_odds, wanted, graph.sizes, output)
         verdict.receive(slopes if verdict is verdicts[-1] else slopes * 0.3)
     tape.rewind()
     for name, layer in layers.items():
         if layer.gradient is not None:
             gradients[name] += layer.gradient
-    gradients["names"][graph.name_rows] += names.gradient * has_names  # type: ignore[operator]
-    gradients["words"][graph.word_rows] += words.gradient * has_words  # type: ignore[operator]
+    gradients["names"][graph.name_rows] += names.gradient * has_names
+    gradients["words"][graph.word_rows] += words.gradient * has_words
 
 
 def _slope(log_odds: Floats, wanted: Floats, sizes: Floats, output: int) -> Floats:
@@ -183,8 +177,8 @@ def _slope(log_odds: Floats, wanted: Floats, sizes: Floats, output: int) -> Floa
     weights = sizes + 1.5  # a wrong block also spoils the runs of words at its edges
     gold = float(weights @ wanted)
     if output == network.NEUTRAL:
-        return 0.2 * (chance - wanted) / len(sizes) ** 0.5
+        return np.asarray(0.2 * (chance - wanted) / len(sizes) ** 0.5)
     entropy = weights * (chance - wanted) / (gold + 0.15 * weights.sum() + 20)
     total = gold + float(weights @ chance) + 10
     score = (2 * float(weights @ (chance * wanted)) + 10) / total
-    return entropy + F1W * weights * (score - 2 * wanted) / total * chance * (1 - chance)
+    return np.asarray(entropy + weights * (score - 2 * wanted) / total * chance * (1 - chance))

@@ -22,7 +22,7 @@ from corpuscore.text.learning.examples import example
 from corpuscore.text.learning.fitting import Example, fit
 from corpuscore.text.learning.shingles import align, f1
 
-NETWORKS = 3
+NETWORKS = 2
 _SMALL_SET = 200
 
 
@@ -82,7 +82,7 @@ def cross_validate(taught: Sequence[Lesson], folds: int, networks: int = NETWORK
     for fold in sorted(set(fold_of)):
         rest = [lesson for lesson, own in zip(taught, fold_of, strict=True) if own != fold]
         model = Model.from_bytes(train(rest, networks).to_bytes())
-        for number in np.flatnonzero(np.equal(fold_of, fold)):
+        for number in np.flatnonzero(np.equal(fold_of, fold)).tolist():
             gold = taught[number].gold
             scores[number] = f1(gold.text, Page(gold.html, model).text(gold.mode))
     return scores

@@ -61,7 +61,7 @@ def align(texts: list[str], gold: str) -> Floats:
     shares = np.bincount(owners, taken, len(texts)) / np.maximum(lengths, 1)
     for block in np.flatnonzero(lengths == 0):  # a bullet or a rule goes with its neighbours
         shares[block] = min(shares[max(block - 1, 0)], shares[min(block + 1, len(texts) - 1)])
-    return shares.astype(np.float32)
+    return np.asarray(shares, np.float32)
 
 
 def _claim_short_blocks(

@@ -14,7 +14,7 @@ from corpuscore.text.cleaning.document import parse
 from corpuscore.text.cleaning.merging import tags_along
 from corpuscore.text.cleaning.model import Model, shipped_model
 from corpuscore.text.cleaning.network import chances
-from corpuscore.text.cleaning.page import KEEP_ABOVE, OUTPUT_OF, Page
+from corpuscore.text.cleaning.page import OUTPUT_OF, Page
 from corpuscore.text.cleaning.preview import preview
 from corpuscore.text.cleaning.tasks import open_page
 from corpuscore.text.learning.examples import targets_from_tags
@@ -30,7 +30,7 @@ Annotated = tuple[Body, Mode, list[Tag]]
 def show(body: Body, mode: Mode, weights: bytes | None) -> tuple[str | None, str, list[Block]]:
     """The page's title, its safe HTML and the model's verdicts."""
     page = open_page(body, weights)
-    wanted = chances(page.log_odds[:, OUTPUT_OF[mode]] - KEEP_ABOVE).tolist()
+    wanted = page.chances(mode).tolist()
     verdicts = zip(page.blocks.texts, page.tags(mode), wanted, strict=True)
     blocks = [Block(text, tag, round(chance, 3)) for text, tag, chance in verdicts]
     return page.title, preview(page.blocks), blocks
@@ -57,7 +57,7 @@ def train(annotated: Sequence[Annotated]) -> tuple[bytes, list[ModelScore]]:
     pages = [open_page(body, None) for body, _, _ in annotated]
     for page, (body, _, tags) in zip(pages, annotated, strict=True):
         _check(page, body, tags)
-    examples = [_example(page, *rest) for page, (_, *rest) in zip(pages, annotated, strict=True)]
+    examples = [_example(page, *one[1:]) for page, one in zip(pages, annotated, strict=True)]
     page_ids = sorted({body.page_id for body, _, _ in annotated})
     folds = [page_ids.index(body.page_id) % _FOLDS for body, _, _ in annotated]
     held_out = {
@@ -69,12 +69,9 @@ def train(annotated: Sequence[Annotated]) -> tuple[bytes, list[ModelScore]]:
         chosen = [(one, fold) for one, fold in zip(annotated, folds, strict=True) if one[1] == mode]
         if chosen:
             shipped = fmean(_score(shipped_model(), *one) for one, _ in chosen)
-            trained = held_out and fmean(_score(held_out[fold], *one) for one, fold in chosen)
-            scores.append(
-                ModelScore(
-                    mode, len(chosen), round(shipped, 4), round(trained, 4) if held_out else None
-                )
-            )
+            trained = [_score(held_out[fold], *one) for one, fold in chosen if held_out]
+            cross_validated = round(fmean(trained), 4) if trained else None
+            scores.append(ModelScore(mode, len(chosen), round(shipped, 4), cross_validated))
     return adapt(shipped_model(), examples).to_bytes(), scores
 
 

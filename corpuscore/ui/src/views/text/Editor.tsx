@@ -1,0 +1,206 @@
+import { useState } from "preact/hooks";
+
+import type { AnnotationPage } from "../../api/generated";
+import { Button, Select, TextField, WebLink } from "../../kit";
+import { attempt, call, change, counted, go, saveFile, toast, useRoute } from "../../kit";
+import { enclosing, StoredPage } from "./StoredPage";
+import { isKept, TAG_NAMES, type Mode, type Tag } from "./tags";
+
+const NAME_KEY = "corpuscore.annotator";
+const [OWN, MODEL, MERGED] = ["\nown", "\nmodel", "\nmerged"];
+
+/** Unsaved corrections outlive a visit to another view, and warn before the tab is closed. */
+const drafts = new Map<string, Tag[]>();
+const skipped = new Set<string>();
+addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
+
+export const annotatorName = () => localStorage.getItem(NAME_KEY) ?? "";
+
+export async function openLeastSure(mode: Mode): Promise<void> {
+  const wanted = { mode, annotator: annotatorName().trim() || null, limit: skipped.size + 1 };
+  const next = (await call("getPagesToAnnotate", wanted)).find(({ url }) => !skipped.has(url));
+  go("text", { url: next?.url, mode });
+  if (next) return;
+  skipped.clear();
+  toast("No page is left to annotate.");
+}
+
+export function Editor({ page }: { page: AnnotationPage }) {
+  const { url, mode, blocks } = page;
+  const key = [useRoute().corpus, mode, url].join(" ");
+  const [name, setName] = useState(annotatorName);
+  const [shown, setShown] = useState(OWN);
+  const [draft, setDraft] = useState(drafts.get(key));
+  const [[anchor, cursor], select] = useState([-1, -1]);
+  const [from, to] = [Math.min(anchor, cursor), Math.max(anchor, cursor)];
+
+  const tagsBy = (who: string) => page.annotations.find((one) => one.annotator === who)?.tags;
+  const modelTags = blocks.map((block) => block.tag);
+  const saved = tagsBy(name.trim());
+  const own = (draft?.length === blocks.length ? draft : saved) ?? modelTags;
+  const tags =
+    shown === OWN ? own : ((shown === MERGED ? page.merged : tagsBy(shown)) ?? modelTags);
+  const corrected = tags.map((tag, block) => tag !== modelTags[block]);
+
+  const keep = (changed: Tag[] | undefined) => {
+    if (changed) drafts.set(key, changed);
+    else drafts.delete(key);
+    setDraft(changed);
+  };
+  const paint = (tag: Tag, first = from, last = to) => {
+    if (first < 0) return;
+    if (shown !== OWN) return toast("Show your own tags to correct them.");
+    keep(own.map((old, block) => (block >= first && block <= last ? tag : old)));
+  };
+  const pick = (block: number, extend: boolean) => {
+    if (extend && anchor >= 0) {
+      select([anchor, block]);
+      return paint(own[anchor]!, Math.min(anchor, block), Math.max(anchor, block));
+    }
+    select([block, block]);
+    paint(isKept(own[block], mode) ? 1 : 3, block, block);
+  };
+  const save = async () => {
+    if (!name.trim()) {
+      toast("Give your name first, so that annotators can be compared.");
+      return false;
+    }
+    const wanted = { url, mode, annotator: name, tags: own as (1 | 2 | 3)[] };
+    if (!(await change("saveAnnotation", wanted, "Annotation saved."))) return false;
+    drafts.delete(key);
+    return true;
+  };
+  const saveAndGoOn = async () => (await save()) && openLeastSure(mode);
+  const skip = () => {
+    skipped.add(url);
+    return openLeastSure(mode);
+  };
+  const download = async () => {
+    const annotator = shown === MERGED ? null : shown === OWN ? name : shown;
+    const html =
+      shown === MODEL
+        ? (await call("getText", { url, mode })).tagged_html
+        : await call("exportAnnotation", { url, mode, annotator });
+    saveFile(new Blob(["\ufeff", html], { type: "text/html" }), "tagged.html");
+  };
+  const onKey = (event: KeyboardEvent) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) {
+      const start = cursor < 0 ? tags.findIndex((tag) => tag > 1) : cursor + step;
+      const next = Math.max(0, Math.min(blocks.length - 1, start));
+      select([event.shiftKey && anchor >= 0 ? anchor : next, next]);
+    } else if (/^[123]$/.test(event.key)) paint(Number(event.key) as Tag);
+    else if (event.key === "w") select(enclosing(event.currentTarget as HTMLElement, from, to));
+    else if (event.key === "n") void attempt(saveAndGoOn);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+
+  const isUnsaved = drafts.has(key);
+  const others = page.annotations.filter((one) => one.annotator !== name.trim());
+  return (
+    <div class="text-editor">
+      <div class="text-main">
+        <div class="row">
+          {([1, 2, 3] as const).map((tag) => (
+            <Button key={tag} small writes disabled={from < 0} onClick={() => paint(tag)}>
+              <kbd class={`text-tag-${tag}`}>{tag}</kbd> {TAG_NAMES[tag]}
+            </Button>
+          ))}
+          <span class="push clip">
+            <WebLink url={url} />
+          </span>
+        </div>
+        <StoredPage
+          {...{ tags, corrected, from, to, cursor, onKey }}
+          html={page.html}
+          onPick={pick}
+        />
+        <small class="muted">
+          Click to keep or drop a block, Shift-click to carry its tag on. <kbd>↑</kbd> <kbd>↓</kbd>{" "}
+          choose, <kbd>w</kbd> widens the choice, <kbd>n</kbd> saves and goes on.
+        </small>
+        <span class="unseen" role="status">
+          {cursor >= 0 && `${TAG_NAMES[tags[cursor]!]}: ${blocks[cursor]?.text.slice(0, 200)}`}
+        </span>
+      </div>
+      <div class="text-side">
+        <div class="fields">
+          <TextField
+            label="Your name"
+            value={name}
+            onChange={(value) => {
+              localStorage.setItem(NAME_KEY, value);
+              setName(value);
+            }}
+          />
+          <Select
+            label="Show the tags of"
+            value={shown}
+            onChange={setShown}
+            options={[
+              [OWN, "You"],
+              [MODEL, "The model"],
+              ...others.map((one) => one.annotator),
+              ...(page.annotations.length > 1 ? [[MERGED, "The majority"] as const] : []),
+            ]}
+          />
+        </div>
+        <div class="row">
+          <Button kind="primary" writes onClick={saveAndGoOn}>
+            Save and go on
+          </Button>
+          <Button writes onClick={save}>
+            Save
+          </Button>
+          <Button onClick={skip}>Skip</Button>
+        </div>
+        <div class="row">
+          <span class="muted grow">
+            {counted(corrected.filter(Boolean).length, "correction")}
+            {shown === MERGED && `, ${counted(tags.filter((tag) => !tag).length, "tie")}`}
+            {shown === OWN && (isUnsaved ? ", not saved" : saved ? ", saved" : "")}
+          </span>
+          {isUnsaved && (
+            <Button small kind="quiet" onClick={() => keep(undefined)}>
+              Discard
+            </Button>
+          )}
+          {saved && !isUnsaved && (
+            <Button
+              small
+              writes
+              kind="quiet"
+              onClick={async () => {
+                const gone = await change("deleteAnnotation", { url, mode, annotator: name });
+                if (gone) keep(saved);
+              }}
+            >
+              Withdraw
+            </Button>
+          )}
+          <Button
+            small
+            kind="quiet"
+            disabled={shown === OWN && (!saved || isUnsaved)}
+            onClick={download}
+          >
+            KrdWrd file
+          </Button>
+        </div>
+        <section class="text-result" aria-label="Clean text" tabIndex={0}>
+          {blocks.map(
+            (block, index) =>
+              isKept(tags[index], mode) && (
+                <p key={index} dir="auto">
+                  {block.text}
+                </p>
+              ),
+          )}
+        </section>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import { Empty, Loaded, Loading, Page, Segmented, Tabs } from "../../kit";
+import { go, useCall, useParam, type View } from "../../kit";
+import { Editor } from "./Editor";
+import { Annotators, Models, Overview } from "./Reports";
+import type { Mode } from "./tags";
+import "./text.css";
+
+export const view: View = {
+  path: "text",
+  title: "Text",
+  group: "Study",
+  order: 40,
+  icon: "text",
+  Page: Text,
+};
+
+function Text() {
+  const [url] = useParam("url");
+  const [mode, setMode] = useParam<Mode>("mode", "main");
+  const [tab] = useParam("tab", "pages");
+  return (
+    <Page
+      title="Text"
+      fill={Boolean(url)}
+      lead={
+        !url &&
+        "Each page's text, without its menus and small print. Correct it, and the model learns."
+      }
+      actions={
+        <Segmented
+          label="What to keep"
+          value={mode}
+          onChange={setMode}
+          options={[
+            ["main", "Main content"],
+            ["prose", "Running prose"],
+          ]}
+        />
+      }
+    >
+      <Tabs
+        label="Text"
+        value={url ? "page" : tab}
+        onChange={(next) => next !== "page" && go("text", { tab: next, mode })}
+        options={[
+          ["pages", "Pages"],
+          ["annotators", "Annotators"],
+          ["models", "Models"],
+          ...(url ? [["page", "This page"] as const] : []),
+        ]}
+      />
+      {url ? (
+        <Annotating url={url} mode={mode} />
+      ) : tab === "annotators" ? (
+        <Annotators mode={mode} />
+      ) : tab === "models" ? (
+        <Models />
+      ) : (
+        <Overview mode={mode} />
+      )}
+    </Page>
+  );
+}
+
+function Annotating({ url, mode }: { url: string; mode: Mode }) {
+  const answer = useCall("getAnnotationPage", { url, mode });
+  if (answer.loading) return <Loading />;
+  return (
+    <Loaded answer={answer}>
+      {(page) =>
+        page.blocks.length ? (
+          <Editor key={`${mode} ${url}`} page={page} />
+        ) : (
+          <Empty icon="text" title="This page has no text" />
+        )
+      }
+    </Loaded>
+  );
+}

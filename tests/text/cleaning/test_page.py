@@ -1,0 +1,113 @@
+import pytest
+
+from corpuscore.errors import StorageError
+from corpuscore.text.cleaning import krdwrd, template
+from corpuscore.text.cleaning.model import Model, shipped_model
+from corpuscore.text.cleaning.page import Page, clean_html
+from corpuscore.text.votes import KEPT
+from tests.support.articles import FOOTER, MENU, article, paragraphs
+
+SENTENCES = {
+    "en": "The river floods every spring, and the farmers have learned to plant late.",
+    "fr": "La rivière déborde chaque printemps, et les paysans ont appris à semer tard.",
+    "de": "Der Fluss tritt jedes Frühjahr über die Ufer, und die Bauern säen deshalb spät.",
+    "cs": "Řeka se každé jaro rozvodní a zemědělci se proto naučili sázet později.",
+    "ru": "Каждую весну река разливается, и крестьяне научились сеять позже обычного.",
+    "ja": "川は毎年春になると氾濫するので、農家は種まきを遅らせるようになりました。",
+    "zh": "这条河每年春天都会泛滥，所以农民们学会了推迟播种的时间。",
+    "hi": "नदी में हर वसंत बाढ़ आती है, इसलिए किसानों ने देर से बुवाई करना सीख लिया है।",
+    "ar": "يفيض النهر في كل ربيع، ولذلك تعلم المزارعون أن يزرعوا في وقت متأخر.",
+}
+
+
+@pytest.mark.parametrize("mode", ["main", "prose"])
+@pytest.mark.parametrize("language", SENTENCES)
+def test_content_is_kept_and_the_frame_dropped_in_any_language(language, mode):
+    texts = [" ".join([SENTENCES[language]] * n) for n in (2, 3, 1)]
+    cleaned = clean_html(article(texts).replace("<html>", '<html lang="en">'), mode=mode)
+    lines = cleaned.text.split("\n")
+    assert set(texts) <= set(lines)
+    assert not {*MENU, FOOTER} & set(lines)
+    assert cleaned.language == language
+
+
+@pytest.mark.parametrize("mode", ["main", "prose"])
+@pytest.mark.parametrize("frame", ["{}", "<p>{}</p>", "<nav><a href=/>Home</a></nav><p>{}</p>"])
+def test_a_page_of_one_sentence_keeps_it(frame, mode):
+    assert clean_html(frame.format(SENTENCES["en"]), mode=mode).text == SENTENCES["en"]
+
+
+def test_a_heading_is_main_content_but_not_prose():
+    html = article(paragraphs(1), inside="<h2>Winter repairs</h2>")
+    assert "Winter repairs" in clean_html(html).text
+    assert "Winter repairs" not in clean_html(html, mode="prose").text
+
+
+@pytest.mark.parametrize("mode", ["main", "prose"])
+def test_the_tagged_page_reads_back_to_the_text_and_cleans_alike(mode):
+    cleaned = clean_html(article(paragraphs(2), inside="<h2>Tides</h2>"), mode=mode)
+    again = Page(cleaned.tagged_html)
+    tags = krdwrd.read_tags(again.document)
+    assert krdwrd.tagged_text(again.blocks, tags, KEPT[mode]) == cleaned.text == again.text(mode)
+
+
+@pytest.mark.parametrize("html", ["", "  ", "<p></p><img src=a>", "<script>x()</script>"])
+def test_a_page_without_text_has_no_text_or_language(html):
+    cleaned = clean_html(html)
+    assert (cleaned.text, cleaned.language) == ("", None)
+
+
+@pytest.mark.parametrize("html", ["|", "<p>…<p>—", "<p a <b=1>x", "😀"])
+def test_a_page_without_words_is_answered(html):
+    assert clean_html(html).text
+
+
+def test_text_deep_in_nested_elements_is_found():
+    assert SENTENCES["en"] in clean_html("<div>" * 3000 + SENTENCES["en"]).text
+
+
+@pytest.mark.parametrize(
+    ("head", "url", "date"),
+    [
+        ('<meta property="article:published_time" content="2021-03-04T23:00-05:00">', "", "2021-03-04"),
+        ('<meta name="DC.date" content="March 4, 2021">', "", "2021-03-04"),
+        ('<script type="application/ld+json">{"datePublished": "2021-03-04"}</script>', "", "2021-03-04"),
+        ('<time datetime="2021-03-04">Thursday</time>', "", "2021-03-04"),
+        ("", "http://a.test/2021/03/04/tides", "2021-03-04"),
+        ('<meta name="date" content="2021-02-31">', "", None),
+        ('<meta name="date" content="03/04/2021">', "", None),
+        ('<time datetime="2021-03-04">x</time>' * 3, "", None),
+    ],
+)  # fmt: skip
+def test_the_date_is_the_one_stated_and_never_a_guess(head, url, date):
+    assert Page(article(paragraphs(1), head=head)).date(url) == date
+
+
+def test_the_title_is_without_the_sites_name():
+    assert Page(article(paragraphs(1), title="Tides &amp; winds")).title == "Tides & winds"
+
+
+def learned_from(pages):
+    opened = map(Page, pages)
+    return template.learn([template.sample(p.blocks, p.sizes, p.log_odds) for p in opened])
+
+
+def test_a_paragraph_on_every_page_is_template_but_a_heading_is_not():
+    (plug,) = paragraphs("plug", 1)
+    pages = [article(paragraphs(n), inside=f"<p>{plug}</p><h2>Notes</h2>") for n in range(6)]
+    assert plug in Page(pages[0]).text("main")
+    page = Page(pages[0], site=learned_from(pages))
+    assert plug not in page.text("main") + page.text("prose")
+    assert {"Notes", *paragraphs(0)} <= set(page.text("main").split("\n"))
+
+
+def test_one_article_at_many_addresses_is_no_template():
+    assert learned_from([article(paragraphs(0), title=f"Copy {n}") for n in range(8)]) is None
+
+
+def test_a_model_survives_its_file_and_a_foreign_file_is_refused():
+    page = Page(article(paragraphs(3)))
+    copy = Model.from_bytes(shipped_model().to_bytes())
+    assert (copy.log_odds(page.features) == page.log_odds).all()
+    with pytest.raises(StorageError):
+        Model.from_bytes(b"\x80\x04pickle")

@@ -1,0 +1,123 @@
+"""The background cleaning, on real files and worker processes."""
+
+import time
+from contextlib import closing
+
+import pytest
+
+from corpuscore.compression import compress, content_hash
+from corpuscore.lru import parse_lru
+from corpuscore.memory import FetchedPage, Memory, store_pages
+from corpuscore.text.listing import text_records, text_status
+from corpuscore.text.store import Texts
+from corpuscore.text.workers import Cleaner
+from tests.support.articles import article, paragraphs
+from tests.support.servers import wait_until
+
+
+@pytest.fixture(scope="module")
+def cleaner():
+    with closing(Cleaner()) as cleaner:
+        yield cleaner
+
+
+@pytest.fixture
+def memory(tmp_path, exits):
+    return exits.enter_context(closing(Memory(tmp_path)))
+
+
+@pytest.fixture
+def texts(memory, cleaner, exits):
+    return exits.enter_context(closing(Texts(memory, cleaner, auto=False)))
+
+
+def store(memory, pages, encoding="utf-8"):
+    """A page is its HTML, or the status of a failed fetch."""
+    fetched = []
+    for url, page in pages.items():
+        record = FetchedPage(parse_lru(url), page if isinstance(page, int) else 200, time.time())
+        if not isinstance(page, int):
+            body = page.encode(encoding)
+            record.body, record.body_hash = compress(body), content_hash(body)
+            record.encoding = encoding
+        fetched.append(record)
+    with memory.indexing() as writer:
+        store_pages(writer, fetched)
+
+
+def records(texts, **options):
+    texts.wait()
+    return {record.url: record for batch in text_records(texts, **options) for record in batch}
+
+
+def test_pages_are_cleaned_unasked_and_a_restart_goes_on(memory, cleaner):
+    with closing(Texts(memory, cleaner, auto=False)) as texts:
+        store(memory, {"http://a.test/1": article(paragraphs(1))})
+        assert texts.pending() == 1
+    with closing(Texts(memory, cleaner, auto=True)) as texts:
+        wait_until(lambda: text_status(texts).cleaned == 1)
+        store(memory, {"http://a.test/2": article(paragraphs(2))})
+        wait_until(lambda: text_status(texts).cleaned == 2)
+        assert (texts.pending(), text_status(texts).languages) == (0, {"en": 2})
+
+
+def test_text_follows_recrawls(memory, texts):
+    url = "http://a.test/"
+    store(memory, {url: article(paragraphs(1), title="Café")}, encoding="cp1252")
+    assert records(texts)[url].title == "Café"
+    store(memory, {url: article(paragraphs(2))})
+    assert paragraphs(2)[0] in records(texts)[url].text
+    store(memory, {url: 503})
+    assert url in records(texts)
+    store(memory, {url: 404})
+    assert records(texts) == {}
+
+
+def test_duplicates_are_marked_and_outlive_their_original(memory, texts):
+    body = paragraphs(1, 12)
+    first, same, near, other = (f"http://{name}.test/" for name in "abcd")
+    store(memory, {first: article(body), same: article(body)})
+    texts.wait()
+    store(memory, {near: article([*body, "It ended well."]), other: article(paragraphs(2, 12))})
+    marks = {url: (r.duplicate, r.duplicate_of) for url, r in records(texts).items()}
+    assert marks == {
+        first: (None, None),
+        same: ("exact", first),
+        near: ("near", first),
+        other: (None, None),
+    }
+    assert list(records(texts, duplicates=False)) == [first, other]
+    store(memory, {first: 410})
+    assert [r.duplicate_of for r in records(texts).values()] == [None, same, None]
+
+
+def test_early_pages_lose_the_template_once_it_is_known(memory, texts):
+    (plug,) = paragraphs("plug", 1)
+    pages = [(f"http://a.test/{n}", article(paragraphs(n), inside=f"<p>{plug}")) for n in range(6)]
+    store(memory, dict(pages[:2]) | {"http://b.test/": pages[0][1]})
+    assert all(plug in record.text for record in records(texts).values())
+    store(memory, dict(pages[2:]))
+    at_once = texts.text_of(parse_lru("http://a.test/5"), "main").text
+    found = records(texts)
+    assert [url for url, record in found.items() if plug in record.text] == ["http://b.test/"]
+    assert found["http://a.test/5"].text == at_once
+    texts.backlog.start_over()
+    assert records(texts) == found
+
+
+def test_a_page_that_cannot_be_cleaned_is_marked_and_the_rest_go_on(memory, texts, monkeypatch):
+    store(memory, {"http://warm.test/": article(paragraphs(0))})
+    texts.wait()
+    start = texts.cleaner.start
+    slow = "http://b.test/slow"
+
+    def start_with_no_time_for_one_page(seconds, task, bodies, *rest):
+        return start(0.01 if slow in [b.url for b in bodies] else seconds, task, bodies, *rest)
+
+    monkeypatch.setattr(texts.cleaner, "start", start_with_no_time_for_one_page)
+    pages = {"http://a.test/": "%PDF-1.4", slow: "<div>" * 100_000}
+    store(memory, pages | {"http://c.test/": article(paragraphs(1))})
+    assert list(records(texts)) == ["http://warm.test/", "http://c.test/"]
+    reasons = {page.url: page.reason for page in text_status(texts).failed}
+    assert "binary" in reasons["http://a.test/"]
+    assert "too long" in reasons[slow]
