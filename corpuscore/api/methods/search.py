@@ -39,7 +39,7 @@ _LINES_ENCODED_AT_ONCE = 1000
 
 
 @contextmanager
-def _selected(call: Call, only: PageFilter, partial: bool) -> Iterator[Selection]:
+def selected(call: Call, only: PageFilter, partial: bool) -> Iterator[Selection]:
     corpus = call.corpus
     if not partial:
         corpus.texts.wait()
@@ -68,7 +68,7 @@ def search(
     """
     parsed = parse_query(query)
     only = PageFilter(lrus, status, tags, language, since, until, duplicates)
-    with _selected(call, only, partial) as selection:
+    with selected(call, only, partial) as selection:
         total, hits = finding.search(selection, parsed, limit, offset)
     return SearchResults(total, call.corpus.texts.pending() if partial else 0, hits)
 
@@ -89,7 +89,7 @@ def count_hits(
     """Count the pages that match a query in each web entity that has any, most first."""
     parsed = parse_query(query)
     only = PageFilter(lrus, status, tags, language, since, until, duplicates)
-    with _selected(call, only, partial) as selection:
+    with selected(call, only, partial) as selection:
         return finding.hits_by_entity(selection, parsed)
 
 
@@ -117,7 +117,7 @@ def concordance(
     """
     wanted = parse_words(words)
     only = PageFilter(lrus, status, tags, language, since, until, duplicates)
-    with _selected(call, only, partial) as selection:
+    with selected(call, only, partial) as selection:
         found = Occurrences(selection, wanted, lemmas)
         return _as_json(lines.concordance(found, limit, seed, sort))
 
@@ -139,7 +139,7 @@ def get_frequencies(
     """Count the words per million words: overall, in each web entity and under each tag."""
     wanted = parse_words(words)
     only = PageFilter(lrus, status, tags, language, since, until, duplicates)
-    with _selected(call, only, partial) as selection:
+    with selected(call, only, partial) as selection:
         return frequencies(Occurrences(selection, wanted, lemmas))
 
 
@@ -169,7 +169,7 @@ def get_collocates(
     """
     wanted = parse_words(words)
     only = PageFilter(lrus, status, tags, language, since, until, duplicates)
-    with _selected(call, only, partial) as selection:
+    with selected(call, only, partial) as selection:
         found = Occurrences(selection, wanted, lemmas)
         return collocates(found, Window(left, right), min_count, limit, max_pages)
 

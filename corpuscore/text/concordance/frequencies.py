@@ -1,5 +1,7 @@
 """Occurrences per million words: overall, in each web entity, and under each tag."""
 
+from typing import Any
+
 import numpy as np
 from sqlalchemy import select
 
@@ -29,14 +31,16 @@ def frequencies(found: Occurrences) -> Frequencies:
             by_tag[category, value] = by_entity[entity_id] + by_tag.get((category, value), 0)
     names = selection.entity_names(list(by_entity))
     entities = [
-        EntityFrequency(*names[id_], *_rate(*row.tolist())) for id_, row in by_entity.items()
+        EntityFrequency(*names[entity_id], **_rate(row)) for entity_id, row in by_entity.items()
     ]
     return Frequencies(
-        overall=Frequency(*_rate(*sums.sum(axis=0).tolist())),
+        overall=Frequency(**_rate(sums.sum(axis=0))),
         entities=sorted(entities, key=lambda entity: -(entity.per_million or 0)),
-        tags=[TagFrequency(*tag, *_rate(*by_tag[tag].tolist())) for tag in sorted(by_tag)],
+        tags=[TagFrequency(*tag, **_rate(by_tag[tag])) for tag in sorted(by_tag)],
     )
 
 
-def _rate(occurrences: int, words: int, pages: int) -> tuple[int, int, float | None, int]:
-    return occurrences, words, round(occurrences / words * 1e6, 3) if words else None, pages
+def _rate(sums: Ints) -> dict[str, Any]:
+    occurrences, words, pages = sums.tolist()
+    per_million = round(occurrences / words * 1e6, 3) if words else None
+    return {"occurrences": occurrences, "words": words, "per_million": per_million, "pages": pages}

@@ -45,7 +45,10 @@ class Pages:
 
     def __init__(self, revision: int, columns: Ints) -> None:
         self.revision, self.columns = revision, columns
-        self.ids, self.words, self.languages, self.days = columns
+        self.ids: Ints = columns[0]
+        self.words: Ints = columns[1]
+        self.languages: Ints = columns[2]
+        self.days: Ints = columns[3]
 
     @cached_property
     def mean_words(self) -> float:

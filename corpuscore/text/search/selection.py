@@ -80,7 +80,7 @@ class Selection:
         return self._passing(places_in(self.pages.ids, page_ids)[0])
 
     def owners(self, rows: Ints) -> Ints:
-        return self.memory.owners[self.pages.ids[rows]]
+        return self.memory.owners.take(self.pages.ids.take(rows))
 
     def entity_names(self, entity_ids: Sequence[int]) -> dict[int, tuple[str, str]]:
         """The LRU and the name of each."""

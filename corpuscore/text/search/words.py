@@ -27,7 +27,13 @@ _ONE_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _INVISIBLE = "\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef"
 _ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
 _TYPED_AS = {
-    **{"İ": "i", "’": "'", "\u00a0": " ", "\u202f": " ", "\u3000": " ", "‐": "-", "‑": "-"},
+    "İ": "i",
+    "’": "'",
+    "\u00a0": " ",
+    "\u202f": " ",
+    "\u3000": " ",
+    "‐": "-",
+    "‑": "-",
     **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)},  # full width
 }
 _ANY_TYPED_AS = re.compile(f"[{''.join(_TYPED_AS)}]")
@@ -51,7 +57,8 @@ def fold_in_place(text: str) -> Folded:
     if text.isascii():
         return Folded(text.lower())
     folded = fold(text)
-    if len(folded) == len(text) == len(text.replace("İ", "i").casefold()):
+    keeps_length = len(folded) == len(text) == len(text.replace("İ", "i").casefold())
+    if keeps_length and unicodedata.is_normalized("NFC", text):
         return Folded(folded)
     pieces, starts, ends = [], [], []
     for cluster in _patterns().cluster.finditer(text):

@@ -1,0 +1,131 @@
+import type { Frequency } from "../../api/generated";
+import type { Params } from "../../api/client";
+import { Bar, Card, Empty, EntityLink, Loaded, Notice, Stat, Table } from "../../kit";
+import { counted, href, number, useCall, type Column } from "../../kit";
+import { useChosen } from "../search/filters";
+
+type Question = Params<"getFrequencies">;
+
+const COLLOCATES_SHOWN = 50;
+const PAGES_READ = 3000;
+
+function rateColumns<T extends Frequency>(rows: T[]): Column<T>[] {
+  const highest = rows.reduce((most, row) => Math.max(most, row.per_million ?? 0), 0);
+  const numeric = { numeric: true, width: 120 };
+  return [
+    {
+      ...numeric,
+      title: "Per million",
+      width: 160,
+      cell: ({ per_million }) => (
+        <div class="row">
+          {number(per_million ?? 0)}
+          <Bar share={(per_million ?? 0) / highest} />
+        </div>
+      ),
+    },
+    { ...numeric, title: "Occurrences", cell: (row) => number(row.occurrences) },
+    { ...numeric, title: "On pages", needs: 640, cell: (row) => number(row.pages) },
+    { ...numeric, title: "All words", cell: (row) => number(row.words) },
+  ];
+}
+
+export function Frequencies({ question }: { question: Question }) {
+  return (
+    <Loaded answer={useCall("getFrequencies", question)}>
+      {({ overall, entities, tags }) => (
+        <>
+          <div class="stats">
+            <Stat label="Per million words" value={number(overall.per_million ?? 0)} />
+            <Stat
+              label="Occurrences"
+              value={number(overall.occurrences)}
+              note={`on ${counted(overall.pages, "page")}`}
+            />
+            <Stat label="All words" value={number(overall.words)} />
+          </div>
+          {tags.length > 0 && (
+            <Card title="By tag">
+              <Table
+                label="Frequencies by tag"
+                rows={tags}
+                maxRows={8}
+                columns={[
+                  { title: "Tag", cell: ({ category, value }) => `${category}: ${value}` },
+                  ...rateColumns(tags),
+                ]}
+              />
+            </Card>
+          )}
+          <Card title="By web entity">
+            <Table
+              label="Frequencies by web entity"
+              rows={entities}
+              maxRows={12}
+              columns={[
+                {
+                  title: "Web entity",
+                  cell: ({ lru, name }) => <EntityLink entity={lru}>{name}</EntityLink>,
+                },
+                ...rateColumns(entities),
+              ]}
+            />
+          </Card>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function Collocates({ question }: { question: Question }) {
+  const chosen = useChosen();
+  const asked = { ...question, limit: COLLOCATES_SHOWN, max_pages: PAGES_READ };
+  const numeric = { numeric: true, width: 130 };
+  return (
+    <Loaded answer={useCall("getCollocates", asked)}>
+      {({ collocates, pages, pages_read }) =>
+        collocates.length ? (
+          <>
+            {pages_read < pages && (
+              <Notice>
+                Estimated from {number(pages_read)} of the {number(pages)} pages, drawn at random.
+                The command <code>corpuscore words collocates</code> reads them all.
+              </Notice>
+            )}
+            <Table
+              label="Collocates"
+              rows={collocates}
+              columns={[
+                {
+                  title: "Within five words, in the same sentence",
+                  cell: ({ word }) => (
+                    <a class="entity-link" href={href("concordance", { q: word, ...chosen })}>
+                      {word}
+                    </a>
+                  ),
+                },
+                {
+                  ...numeric,
+                  title: "logDice",
+                  hint: "14 if two words always occur together. One point less is half as often.",
+                  cell: ({ log_dice }) => (
+                    <div class="row">
+                      {log_dice.toFixed(2)}
+                      <Bar share={Math.max(0, log_dice) / 14} />
+                    </div>
+                  ),
+                },
+                { ...numeric, title: "Together", cell: (row) => number(row.together) },
+                { ...numeric, title: "In all", cell: (row) => number(row.frequency) },
+              ]}
+            />
+          </>
+        ) : (
+          <Empty icon="quote" title="No collocates">
+            No word occurs three times near these.
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,173 @@
+import "./search.css";
+
+import type { SearchHit, SearchResults } from "../../api/generated";
+import { Bar, Button, Card, Empty, EntityLink, Loaded, Notice, Page } from "../../kit";
+import { call, counted, href, number, setQuery, useCall, useParam, type View } from "../../kit";
+import { SearchBox, shortUrl, WebLink } from "../../kit";
+import { Filters, useChosen, usePageFilter } from "./filters";
+import { Uncleaned } from "./Uncleaned";
+
+export const view: View = {
+  path: "search",
+  title: "Search",
+  group: "Study",
+  order: 20,
+  icon: "search",
+  Page: Search,
+  networkColouring: {
+    label: "Search hits",
+    placeholder: 'climat* OR "global warming"',
+    unit: "matching pages",
+    async values(query, signal) {
+      const entities = await call("countHits", { query, partial: true }, signal);
+      return new Map(entities.map(({ id, hits }) => [id, hits]));
+    },
+  },
+};
+
+const HITS_PER_PAGE = 20;
+const ENTITIES_SHOWN = 15;
+
+function Search() {
+  const [query] = useParam("q");
+  const offset = Math.max(0, Number.parseInt(useParam("from")[0]) || 0);
+  const filter = usePageFilter();
+  const asked = query.trim() ? { query, ...filter } : null;
+  const results = useCall("search", asked && { ...asked, limit: HITS_PER_PAGE, offset });
+  return (
+    <Page title="Search" lead="Find pages by their clean text.">
+      <div class="row search-question">
+        <SearchBox
+          label="Words to search for"
+          value={query}
+          onChange={(q) => setQuery({ q, from: null })}
+        />
+      </div>
+      <Filters />
+      <Uncleaned />
+      {!asked ? (
+        <Syntax />
+      ) : results.error ? (
+        <Notice tone="error">{results.error.message}</Notice>
+      ) : (
+        <Loaded answer={results}>
+          {(found) =>
+            found.total ? (
+              <div class="search-results">
+                <Hits found={found} offset={offset} />
+                <HitsByEntity query={query} />
+              </div>
+            ) : (
+              <Empty icon="search" title="No page matches">
+                Try fewer words, a prefix like climat*, or fewer filters.
+              </Empty>
+            )
+          }
+        </Loaded>
+      )}
+    </Page>
+  );
+}
+
+function Syntax() {
+  const examples = [
+    ["solar energy", "both words, in any letter case"],
+    ['"solar energy"', "the phrase"],
+    ["renewabl*", "words that begin so"],
+    ["solar OR wind", "either word"],
+    ["(solar OR wind) NOT nuclear", "without the pages that have a word"],
+  ];
+  return (
+    <Card title="How to ask">
+      <dl class="facts">
+        {examples.flatMap(([example, meaning]) => [
+          <dt key={example}>
+            <code>{example}</code>
+          </dt>,
+          <dd key={meaning}>{meaning}</dd>,
+        ])}
+      </dl>
+    </Card>
+  );
+}
+
+function Hits({ found, offset }: { found: SearchResults; offset: number }) {
+  const turnTo = (from: number) => {
+    setQuery({ from: from > 0 ? from : null });
+    document.querySelector(".search-question")?.scrollIntoView({ block: "center" });
+  };
+  const next = offset + HITS_PER_PAGE;
+  return (
+    <Card title={counted(found.total, "matching page")}>
+      <ol class="search-hits">
+        {found.hits.map((hit) => (
+          <Hit key={hit.url} hit={hit} />
+        ))}
+      </ol>
+      {(offset > 0 || next < found.total) && (
+        <div class="row">
+          <Button disabled={!offset} onClick={() => turnTo(offset - HITS_PER_PAGE)}>
+            Previous
+          </Button>
+          <span class="muted">
+            {number(offset + 1)} to {number(offset + found.hits.length)}
+          </span>
+          <Button disabled={next >= found.total} onClick={() => turnTo(next)}>
+            Next
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+function Hit({ hit }: { hit: SearchHit }) {
+  // Offsets count code points, and a string's own indexes do not.
+  const characters = Array.from(hit.snippet);
+  const edges = [0, ...hit.marks.flat(), characters.length];
+  const pieces = edges.slice(1).map((end, n) => characters.slice(edges[n], end).join(""));
+  return (
+    <li>
+      <a href={href("text", { url: hit.url })} dir="auto">
+        {hit.title ?? shortUrl(hit.url)}
+      </a>
+      <p dir="auto" lang={hit.language ?? undefined}>
+        {pieces.map((piece, n) => (n % 2 ? <mark key={n}>{piece}</mark> : piece))}
+      </p>
+      <small class="row">
+        <EntityLink entity={hit.entity}>{hit.entity_name}</EntityLink>
+        {hit.date && <span>{hit.date}</span>}
+        <span class="clip">
+          <WebLink url={hit.url} />
+        </span>
+      </small>
+    </li>
+  );
+}
+
+function HitsByEntity({ query }: { query: string }) {
+  const entities = useCall("countHits", { query, ...usePageFilter() }).data ?? [];
+  const chosen = useChosen();
+  return (
+    <Card
+      title={`In ${counted(entities.length, "web entity", "web entities")}`}
+      lead="Matching pages, and their share of its pages."
+    >
+      <ul class="lines">
+        {entities.slice(0, ENTITIES_SHOWN).map(({ id, lru, name, hits, pages }) => (
+          <li key={id}>
+            <a
+              class="grow clip entity-link"
+              href={href("search", { q: query, ...chosen, entity: lru })}
+              title={`Search only in ${name}`}
+            >
+              {name}
+            </a>
+            <span class="numeric">{number(hits)}</span>
+            <Bar share={hits / pages} />
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

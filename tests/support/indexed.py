@@ -1,0 +1,56 @@
+"""A corpus whose texts are written straight to the store, with no HTML to clean."""
+
+from contextlib import contextmanager
+
+from corpuscore.api.call import Call, Server
+from corpuscore.api.methods import search as methods
+from corpuscore.config import Config, TextConfig
+from corpuscore.corpora import Corpus, Shared
+from corpuscore.lru import url_to_lru
+from corpuscore.memory.indexing import ensure_pages
+from corpuscore.text.records import PageText
+from corpuscore.text.saving import save_texts
+from corpuscore.text.search.entries import prepare
+
+
+class Indexed:
+    def __init__(self, corpus):
+        self.corpus = corpus
+        self._call = Call(Server(corpus.shared, {"default": corpus}, None), None, "default")
+
+    def put(self, texts, language="en", date=None, title=None):
+        """`texts` maps URLs to their text, or to None to take it away."""
+        with self.corpus.memory.indexing() as writer:
+            ids = map(int, ensure_pages(writer, [url_to_lru(url) for url in texts]))
+        by_id = dict(zip(ids, texts.values(), strict=True))
+        new = [PageText(n, language, date, title, t, t) for n, t in by_id.items() if t is not None]
+        gone = [n for n, text in by_id.items() if text is None]
+        with self.corpus.texts.database.writing() as writer:
+            save_texts(writer, self.corpus.search_index, [(t, prepare(t)) for t in new], gone)
+
+    def __getattr__(self, method):
+        return lambda *args, **named: getattr(methods, method)(self._call, *args, **named)
+
+    def urls(self, query, **options):
+        return [hit.url for hit in self.search(query, **options).hits]
+
+    def lines(self, words, **options):
+        return self.concordance(words, **options).decode()
+
+
+@contextmanager
+def indexed(folder):
+    shared = Shared(Config(text=TextConfig(auto=False)), resume=False)
+    try:
+        corpus = Corpus(folder / "default", shared)
+        try:
+            yield Indexed(corpus)
+        finally:
+            corpus.close()
+    finally:
+        shared.close()
+
+
+def article(*paragraphs, title="An article", head=""):
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    return f"<html><head><title>{title}</title>{head}</head><body><article>{body}</article>"

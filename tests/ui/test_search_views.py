@@ -1,0 +1,60 @@
+import json
+
+from corpuscore.shapes.entities import NewPage
+from tests.support.browser import serious_findings
+from tests.support.indexed import article
+
+BIG = "In the 😀 wood a big owl watched the field, and wrote &lt;b&gt;hoot&lt;/b&gt; on a tree."
+YOUNG = "All through the night the young owls asked their parents for something more to eat."
+
+
+def with_owls(client):
+    client.add_pages(
+        [
+            NewPage("http://a.test/", html=article(YOUNG, title="Nests")),
+            NewPage("http://b.test/", html=article(BIG, title="Woods")),
+        ]
+    )
+    return client
+
+
+def test_search(ui, client):
+    from playwright.sync_api import expect
+
+    page = ui(with_owls(client), "search")
+    page.get_by_label("Words to search for").fill("owl*")
+    page.get_by_role("button", name="Wait for them").click()
+    page.get_by_role("heading", name="2 matching pages").wait_for()
+    assert sorted(page.locator("mark").all_inner_texts()) == ["owl", "owls"]
+    expect(page.get_by_text("<b>hoot</b>")).to_be_visible()
+    assert serious_findings(page) == []
+    page.get_by_title("Search only in a.test").click()
+    expect(page.locator("mark")).to_have_text(["owls"])
+    page.get_by_label("Words to search for").fill("owl AND")
+    expect(page.get_by_role("alert")).to_contain_text("lacks a word")
+
+
+def test_concordance(ui, client):
+    from playwright.sync_api import expect
+
+    with_owls(client).get_text_status(wait=True)
+    page = ui(client, "concordance?q=owl")
+    words = page.locator(".kwic-word")
+    expect(words).to_have_text(["owl"])
+    assert page.locator(".kwic-left").text_content() == "In the 😀 wood a big "
+    page.get_by_label("All forms of each word").check()
+    expect(words).to_have_text(["owls", "owl"])
+    page.get_by_role("button", name="By left").click()
+    expect(words).to_have_text(["owl", "owls"])
+    page.get_by_role("button", name="By right").click()
+    expect(words).to_have_text(["owls", "owl"])
+    assert serious_findings(page) == []
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="JSON Lines").click()
+    saved = saving.value.path().read_text(encoding="utf-8").splitlines()
+    assert [json.loads(line)["word"] for line in saved] == ["owls", "owl"]
+    page.get_by_role("button", name="Frequencies").click()
+    expect(page.get_by_text("on 2 pages")).to_be_visible()
+    page.get_by_role("button", name="Lines", exact=True).click()
+    page.get_by_role("link", name="b.test").click()
+    page.wait_for_url("**/text?url=http%3A%2F%2Fb.test%2F")
