@@ -1,0 +1,94 @@
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+
+import { redo, undo } from "../api/changes";
+import { followProgress } from "../api/progress";
+import { Empty, Failure, Icon, Page, href, useRoute, useSession } from "../kit";
+import { dismissToast } from "../kit/Toasts";
+import { Brand } from "./Brand";
+import { GROUPS, views, type View } from "./view";
+
+export function Shell() {
+  const { corpus, view: path, rest } = useRoute();
+  const { canWrite, status } = useSession();
+  const main = useRef<HTMLElement>(null);
+  const view = views.find((one) => one.path === path);
+  const place = [path, ...rest].join("/");
+
+  useEffect(followProgress, []);
+  // An "Undo" left on the screen would apply to the next corpus opened.
+  useEffect(() => dismissToast, []);
+  useEffect(() => {
+    addEventListener("keydown", onShortcut);
+    return () => removeEventListener("keydown", onShortcut);
+  }, []);
+  useLayoutEffect(() => {
+    main.current!.scrollTo(0, 0);
+    if (!main.current!.contains(document.activeElement)) main.current!.focus();
+  }, [place]);
+
+  return (
+    <div class="shell">
+      <button class="skip button" onClick={() => main.current!.focus()}>
+        Skip to the content
+      </button>
+      <nav aria-label="Views">
+        <Brand />
+        <a class="corpus-switch" href="#/" title="Open another corpus">
+          <small>{canWrite ? "Corpus" : "Corpus, read only"}</small>
+          <strong>{corpus}</strong>
+        </a>
+        {GROUPS.map((group) => (
+          <div key={group} role="group" aria-label={group}>
+            <span class="group-name" aria-hidden="true">
+              {group}
+            </span>
+            {views
+              .filter((one) => one.group === group)
+              .map((one) => (
+                <a
+                  key={one.path}
+                  href={href(one.path)}
+                  aria-current={one === view ? "page" : undefined}
+                >
+                  <Icon name={one.icon} />
+                  <span>{one.title}</span>
+                  {one.Badge && <one.Badge />}
+                </a>
+              ))}
+          </div>
+        ))}
+      </nav>
+      <main ref={main} tabIndex={-1}>
+        {status.notice && <p class="server-notice">{status.notice}</p>}
+        <Guarded key={place} view={view} />
+      </main>
+    </div>
+  );
+}
+
+function Guarded({ view }: { view: View | undefined }) {
+  const [error, retry] = useErrorBoundary((caught) => console.error(caught));
+  if (error) return <Failure error={new Error(`This view failed: ${error}`)} retry={retry} />;
+  if (view) return <view.Page />;
+  return (
+    <Page title="Not found">
+      <Empty icon="compass" title="There is no view at this address">
+        Choose one in the menu.
+      </Empty>
+    </Page>
+  );
+}
+
+function onShortcut(event: KeyboardEvent): void {
+  const isTyping = (event.target as Element).matches?.(
+    "input:not([type=checkbox]), textarea, select",
+  );
+  if (isTyping || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    void (event.shiftKey ? redo() : undo());
+  } else if (event.key === "/") {
+    event.preventDefault();
+    document.querySelector<HTMLElement>("main input[type=search]")?.focus();
+  }
+}

@@ -1,0 +1,280 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+
+import { attempt } from "../api/changes";
+import { useSession } from "../app/session";
+import { Icon, type IconName } from "./Icon";
+
+interface ButtonProps {
+  children?: ComponentChildren;
+  /** While its promise is pending the button is busy, and a failure is shown. */
+  onClick?(): unknown;
+  kind?: "primary" | "quiet" | "danger";
+  icon?: IconName;
+  /** Names a button that has only an icon, or tells apart buttons that read alike. */
+  label?: string;
+  small?: boolean;
+  submit?: boolean;
+  disabled?: boolean;
+  /** It changes the corpus, so it is off for a token that may only read. */
+  writes?: boolean;
+}
+
+export function Button(props: ButtonProps) {
+  const [isBusy, setBusy] = useState(false);
+  const isBarred = useSession()?.canWrite === false && props.writes;
+  const click = async () => {
+    if (isBusy) return;
+    const result = props.onClick?.();
+    if (!(result instanceof Promise)) return;
+    setBusy(true);
+    await attempt(() => result);
+    setBusy(false);
+  };
+  return (
+    <button
+      type={props.submit ? "submit" : "button"}
+      class={`button ${props.kind ?? ""} ${props.small ? "small" : ""} ${props.children ? "" : "square"}`}
+      disabled={props.disabled || isBarred}
+      aria-busy={isBusy}
+      aria-label={props.label}
+      title={isBarred ? "Your token may only read this corpus." : props.label}
+      onClick={click}
+    >
+      {props.icon && <Icon name={props.icon} />}
+      {props.children}
+    </button>
+  );
+}
+
+/** A form whose `onSubmit` runs once at a time, and whose failure is shown. */
+export function Form(props: { onSubmit(): unknown; class?: string; children: ComponentChildren }) {
+  const [isBusy, setBusy] = useState(false);
+  const submit = async (event: Event) => {
+    event.preventDefault();
+    if (isBusy) return;
+    setBusy(true);
+    await attempt(async () => props.onSubmit());
+    setBusy(false);
+  };
+  return (
+    <form class={props.class ?? "stack"} aria-busy={isBusy} onSubmit={submit}>
+      {props.children}
+    </form>
+  );
+}
+
+interface FieldProps<T> {
+  label: string;
+  value: T;
+  onChange: NoInfer<(value: T) => void>;
+  hint?: ComponentChildren;
+  /** Keep the label for screen readers only, as in a toolbar. */
+  bare?: boolean;
+  disabled?: boolean;
+}
+
+function Field(
+  props: Omit<FieldProps<never>, "value" | "onChange"> & {
+    control(shared: object): ComponentChildren;
+  },
+) {
+  const id = useId();
+  const hintId = props.hint ? `${id}-hint` : undefined;
+  return (
+    <div class="field">
+      <label for={id} class={props.bare ? "unseen" : ""}>
+        {props.label}
+      </label>
+      {props.control({ id, "aria-describedby": hintId, disabled: props.disabled })}
+      {props.hint && <small id={hintId}>{props.hint}</small>}
+    </div>
+  );
+}
+
+interface TextProps extends FieldProps<string> {
+  placeholder?: string;
+  type?: "text" | "password" | "date" | "search";
+  /** Makes it a box of that many lines. */
+  rows?: number;
+  required?: boolean;
+  autofocus?: boolean;
+  suggestions?: string[];
+}
+
+export function TextField(props: TextProps) {
+  const listId = useId();
+  const { value, placeholder, required, autofocus, suggestions } = props;
+  const onInput = (event: Event) => props.onChange((event.target as HTMLInputElement).value);
+  const own = { value, placeholder, required, autofocus, onInput, spellcheck: false };
+  const control = (shared: object) =>
+    props.rows ? (
+      <textarea {...shared} {...own} rows={props.rows} />
+    ) : (
+      <>
+        <input
+          {...shared}
+          {...own}
+          {...({ type: props.type ?? "text" } as object)}
+          list={suggestions && listId}
+          autocomplete="off"
+        />
+        {suggestions && (
+          <datalist id={listId}>
+            {suggestions.map((suggestion) => (
+              <option key={suggestion} value={suggestion} />
+            ))}
+          </datalist>
+        )}
+      </>
+    );
+  return <Field {...props} control={control} />;
+}
+
+interface NumberProps extends FieldProps<number> {
+  min?: number;
+  max?: number;
+  step?: number | "any";
+}
+
+export function NumberField(props: NumberProps) {
+  // Its own text, so that the box may be empty, or end in a point, while it is being typed in.
+  const [text, setText] = useState(String(props.value));
+  useEffect(() => {
+    if (Number(text) !== props.value) setText(String(props.value));
+  }, [props.value]);
+  const onInput = (event: Event) => {
+    const input = event.target as HTMLInputElement;
+    setText(input.value);
+    if (input.validity.valid) props.onChange(input.valueAsNumber);
+  };
+  const { min = 0, max, step } = props;
+  const own = { min, max, step, onInput, value: text, required: true };
+  return <Field {...props} control={(shared) => <input type="number" {...shared} {...own} />} />;
+}
+
+export type Options<T extends string> = readonly (T | readonly [T, string])[];
+const pairs = <T extends string>(options: Options<T>) =>
+  options.map((option) => (typeof option === "string" ? ([option, option] as const) : option));
+
+export function Select<T extends string>(props: FieldProps<T> & { options: Options<T> }) {
+  const onChange = (event: Event) => props.onChange((event.target as HTMLSelectElement).value as T);
+  const control = (shared: object) => (
+    <select {...shared} value={props.value} onChange={onChange}>
+      {pairs(props.options).map(([value, label]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+  return <Field {...props} control={control} />;
+}
+
+export function Checkbox(props: FieldProps<boolean>) {
+  return (
+    <label class="checkbox">
+      <input
+        type="checkbox"
+        checked={props.value}
+        disabled={props.disabled}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+      <span>
+        {props.label}
+        {props.hint && <small>{props.hint}</small>}
+      </span>
+    </label>
+  );
+}
+
+type ChoiceProps<T extends string> = Omit<FieldProps<T>, "hint" | "bare"> & { options: Options<T> };
+
+function Choice<T extends string>(props: ChoiceProps<T> & { look: string }) {
+  return (
+    <div class={props.look} role="group" aria-label={props.label}>
+      {pairs(props.options).map(([value, label]) => (
+        <button
+          key={value}
+          type="button"
+          disabled={props.disabled}
+          aria-pressed={value === props.value}
+          onClick={() => props.onChange(value)}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** One choice among a few, all in sight. */
+export const Segmented = <T extends string>(props: ChoiceProps<T>) => (
+  <Choice {...props} look="segmented" />
+);
+export const Tabs = <T extends string>(props: ChoiceProps<T>) => <Choice {...props} look="tabs" />;
+
+/** A search box that reports when typing pauses. The key "/" leads to it. */
+export function SearchBox(props: { label: string; value: string; onChange(value: string): void }) {
+  const [text, setText] = useState(props.value);
+  const reported = useRef(props.value);
+  useEffect(() => {
+    if (props.value !== reported.current) setText((reported.current = props.value));
+  }, [props.value]);
+  useEffect(() => {
+    if (text === reported.current) return;
+    const timer = setTimeout(() => props.onChange((reported.current = text)), 150);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return (
+    <div class="search-box">
+      <Icon name="search" />
+      <input
+        type="search"
+        aria-label={props.label}
+        placeholder={props.label}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+    </div>
+  );
+}
+
+/** A place to drop a file, or to click and choose one. */
+export function FileDrop(props: {
+  onFile(file: File): unknown;
+  accept?: string;
+  children: ComponentChildren;
+}) {
+  const [state, setState] = useState<"" | "over" | "busy">("");
+  const take = async (file: File | undefined) => {
+    setState("busy");
+    if (file) await attempt(async () => props.onFile(file));
+    setState("");
+  };
+  return (
+    <label
+      class={`file-drop ${state}`}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setState("over");
+      }}
+      onDragLeave={() => setState("")}
+      onDrop={(event) => {
+        event.preventDefault();
+        void take(event.dataTransfer?.files[0]);
+      }}
+    >
+      {state === "busy" ? <span class="spinner" /> : <Icon name="upload" />}
+      <span>{props.children}</span>
+      <input
+        type="file"
+        class="unseen"
+        accept={props.accept}
+        onChange={({ currentTarget: input }) =>
+          take(input.files?.[0]).then(() => (input.value = ""))
+        }
+      />
+    </label>
+  );
+}

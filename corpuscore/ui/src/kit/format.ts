@@ -1,0 +1,27 @@
+const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+export const number = (value: number) => numbers.format(value);
+
+/** "1 page", "2 pages"; `counted(2, "entity", "entities")`. */
+export const counted = (count: number, one: string, many = `${one}s`) =>
+  `${number(count)} ${count === 1 ? one : many}`;
+
+export const entityCount = (count: number) => counted(count, "web entity", "web entities");
+export const percent = (share: number) => `${number(share * 100)}%`;
+export const dateTime = (iso: string | null) => (iso ? dates.format(new Date(iso)) : "");
+
+export function bytes(size: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(size, 1)) / 3));
+  return `${number(size / 1000 ** power)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
+}
+
+/** A URL as people say it: without its scheme or a last slash. */
+export const shortUrl = (url: string) => url.replace(/^https?:\/\//, "").replace(/\/$/, "");
+
+/** The non-empty lines of a text box. */
+export const linesOf = (text: string) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);

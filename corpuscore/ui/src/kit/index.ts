@@ -1,0 +1,15 @@
+// Everything that a view needs, in one import.
+export { attempt, change, curate, messageOf, refresh } from "../api/changes";
+export { ApiError, call, download, request, saveFile } from "../api/client";
+export { useCall, useLoad, useSettled, type Answer } from "../api/hooks";
+export { usePaged, type Rows } from "../api/paging";
+export { go, href, queryString, setQuery, useParam, useRoute } from "../app/router";
+export { useSession } from "../app/session";
+export type { View } from "../app/view";
+export * from "./controls";
+export * from "./format";
+export * from "./Icon";
+export * from "./layout";
+export * from "./marks";
+export * from "./Table";
+export { toast } from "./Toasts";

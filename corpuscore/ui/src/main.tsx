@@ -1,0 +1,14 @@
+import "./styles/base.css";
+import "./styles/shell.css";
+import "./styles/controls.css";
+import "./styles/content.css";
+import "./parts/parts.css";
+
+import views from "found-views";
+import { render } from "preact";
+
+import { App } from "./app/App";
+import { registerViews } from "./app/view";
+
+registerViews(views);
+render(<App />, document.getElementById("app")!);

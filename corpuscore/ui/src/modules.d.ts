@@ -1,0 +1,20 @@
+declare module "found-views" {
+  const views: import("./app/view").View[];
+  export default views;
+}
+declare module "*.css";
+
+// The layout's single step, which its package ships without types.
+declare module "graphology-layout-forceatlas2/iterate.js" {
+  export default function iterate(settings: object, nodes: Float32Array, edges: Float32Array): void;
+}
+declare module "graphology-layout-forceatlas2/helpers.js" {
+  export function graphToByteArrays(
+    graph: import("graphology").default,
+    weightOf: () => number,
+  ): { nodes: Float32Array; edges: Float32Array };
+}
+declare module "graphology-layout-forceatlas2/defaults.js" {
+  const settings: object;
+  export default settings;
+}

@@ -1,0 +1,177 @@
+import { useMemo, useState } from "preact/hooks";
+
+import type { Address, Stem } from "../../api/generated";
+import { Badge, Button, Card, Loaded, Segmented, Table } from "../../kit";
+import { counted, curate, entityCount, linesOf, number, useCall, useSettled } from "../../kit";
+import { Stems } from "./Stems";
+import type { Added } from "./view";
+
+type Preset = "suggested" | "host" | "exact";
+
+interface Row {
+  address: Address;
+  /** The last stem inside the boundary. An address that cannot be read has none. */
+  stem?: Stem;
+  /** The number of an earlier row that makes the same web entity. */
+  sameAs?: number;
+}
+
+/** The addresses in pasted text. Words around a full URL are taken for its description. */
+const addressesIn = (text: string) =>
+  linesOf(text).flatMap((line) => {
+    const urls = line
+      .match(/https?:\/\/[^\s<>"]+/gi)
+      ?.flatMap((url) => url.split(/[,;](?=https?:\/\/)/i));
+    const parts = line.split(/[\s,;]+/).filter(Boolean);
+    const found = urls ?? (parts.every((part) => /[.|]/.test(part)) ? parts : [line]);
+    return found.map((url) => url.replace(/[,;]$/, ""));
+  });
+
+function presetStem({ stems = [], depth }: Address, preset: Preset): Stem | undefined {
+  if (preset === "exact") return stems.at(-1);
+  return stems.findLast((stem) =>
+    preset === "host" ? stem.kind === "host" : stem.depth <= depth!,
+  );
+}
+
+export function Boundaries(props: { text: string; onAdded(added: Added, unread: string[]): void }) {
+  const text = useSettled(props.text, 150);
+  const urls = useMemo(() => addressesIn(text), [text]);
+  const described = useCall("describeAddresses", urls.length ? { urls } : null);
+  const [preset, setPreset] = useState<Preset>("suggested");
+  const [depths, setDepths] = useState(new Map<string, number>());
+
+  const rows = useMemo(() => {
+    const firstRows = new Map<string, number>();
+    return (described.data ?? []).map((address, index): Row => {
+      const chosen = address.stems?.find(({ depth }) => depth === depths.get(address.input));
+      const stem = chosen ?? presetStem(address, preset);
+      const sameAs = stem && firstRows.get(stem.key);
+      if (stem && !sameAs) firstRows.set(stem.key, index + 1);
+      return { address, stem, sameAs };
+    });
+  }, [described.data, depths, preset]);
+  if (!urls.length) return null;
+
+  const choose = ({ address }: Row, stem?: Stem) =>
+    stem?.allowed && setDepths(new Map(depths).set(address.input, stem.depth));
+  const readable = rows.filter(({ stem }) => stem);
+  const distinct = readable.filter(({ sameAs }) => !sameAs);
+  const fresh = distinct.filter(({ stem }) => !stem!.entity_id).length;
+  const tally = Object.entries({
+    new: fresh,
+    "already known": distinct.length - fresh,
+    repeated: readable.length - distinct.length,
+    "not understood": rows.length - readable.length,
+  }).flatMap(([what, count]) => (count ? `${number(count)} ${what}` : []));
+
+  const add = async () => {
+    const sites = readable.map(({ address, stem }) => ({
+      page_lru: address.url!,
+      depth: stem!.depth,
+    }));
+    const declared = await curate("declareWebEntities", { sites }, "Added.");
+    if (!declared) return;
+    const entities = [...new Map(declared.map((entity) => [entity.id, entity])).values()];
+    const toCrawl = entities.filter(({ status }) => status === "IN");
+    const kept = entities.length - toCrawl.length;
+    const summary =
+      `${entityCount(toCrawl.length)} ${toCrawl.length === 1 ? "is" : "are"} IN` +
+      (kept ? `, and ${number(kept)} kept the status that you gave before` : "");
+    const unread = rows.filter(({ stem }) => !stem).map(({ address }) => address.input);
+    props.onAdded({ summary, toCrawl }, unread);
+  };
+
+  const presets = (
+    <Segmented<Preset>
+      label="Boundary for all"
+      value={preset}
+      onChange={(chosen) => {
+        setPreset(chosen);
+        setDepths(new Map());
+      }}
+      options={[
+        ["suggested", "Suggested"],
+        ["host", "Whole host"],
+        ["exact", "Exact address"],
+      ]}
+    />
+  );
+  return (
+    <Card
+      title="Boundaries"
+      lead="The coloured part is the web entity. Click a part of an address to move its boundary."
+      actions={presets}
+    >
+      <Loaded answer={described}>
+        {() => (
+          <Table
+            label="Addresses to add"
+            rows={rows}
+            maxRows={8}
+            onKey={(key, row) => {
+              const step = { arrowleft: -1, arrowright: 1 }[key];
+              if (step && row.stem)
+                choose(
+                  row,
+                  row.address.stems?.find(({ depth }) => depth === row.stem!.depth + step),
+                );
+              return !!step;
+            }}
+            columns={[
+              {
+                title: "Row",
+                width: 52,
+                numeric: true,
+                cell: (_, index) => <span class="muted">{index + 1}</span>,
+              },
+              {
+                title: "Address",
+                width: "3fr",
+                cell: (row) =>
+                  row.stem ? (
+                    <Stems
+                      stems={row.address.stems!}
+                      depth={row.stem.depth}
+                      onChoose={(stem) => choose(row, stem)}
+                    />
+                  ) : (
+                    row.address.input
+                  ),
+              },
+              { title: "Web entity", width: "2fr", cell: (row) => <Verdict {...row} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+      <div class="row">
+        <Button
+          kind="primary"
+          writes
+          disabled={!readable.length || described.loading || text !== props.text}
+          onClick={add}
+        >
+          Add {counted(distinct.length, "site")}
+        </Button>
+        <span class="muted" role="status">
+          {tally.join(" · ")}
+        </span>
+      </div>
+    </Card>
+  );
+}
+
+function Verdict({ address, stem, sameAs }: Row) {
+  const [badge, text] = !stem
+    ? [<Badge tone="error">not understood</Badge>, address.error]
+    : sameAs
+      ? [<Badge>same as row {sameAs}</Badge>, stem.entity_name ?? stem.name]
+      : stem.entity_id
+        ? [<Badge tone="warning">known</Badge>, stem.entity_name]
+        : [<Badge tone="good">new</Badge>, stem.name];
+  return (
+    <span title={text ?? undefined}>
+      {badge} {text}
+    </span>
+  );
+}

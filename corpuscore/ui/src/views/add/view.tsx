@@ -1,0 +1,124 @@
+import "./add.css";
+
+import { useState } from "preact/hooks";
+
+import { Store } from "../../app/store";
+import {
+  Button,
+  Card,
+  Empty,
+  FileDrop,
+  Page,
+  TextField,
+  href,
+  queryString,
+  request,
+  useRoute,
+  type View,
+} from "../../kit";
+import { CrawlDialog } from "../../parts/CrawlDialog";
+import type { Named } from "../../parts/statuses";
+import { Boundaries } from "./Boundaries";
+import { FileImport, type Upload } from "./FileImport";
+
+export const view: View = {
+  path: "add",
+  title: "Add sites",
+  group: "Build",
+  order: 10,
+  icon: "plus",
+  Page: AddSites,
+};
+
+export interface Added {
+  summary: string;
+  toCrawl: Named[];
+}
+
+// By corpus, so that a look at another view loses nothing typed.
+const drafts = new Store<Record<string, string>>({});
+
+function AddSites() {
+  const { corpus } = useRoute();
+  const text = drafts.use()[corpus] ?? "";
+  const setText = (typed: string) => drafts.set({ ...drafts.value, [corpus]: typed });
+  const [upload, setUpload] = useState<Upload>();
+  const [added, setAdded] = useState<Added>();
+  const send = async (file: File) => {
+    const path = `uploads${queryString({ name: file.name })}`;
+    setUpload(await (await request(path, { method: "POST", body: file })).json());
+  };
+  const close = () => {
+    setUpload(undefined);
+    setAdded(undefined);
+  };
+  return (
+    <Page
+      title="Add sites"
+      lead="Each becomes a web entity with the status IN. You choose where it starts and ends."
+    >
+      {added && !upload ? (
+        <Next added={added} onMore={close} />
+      ) : upload ? (
+        <FileImport
+          upload={upload}
+          onClose={close}
+          onAddresses={(addresses) => {
+            setText([text, ...addresses].join("\n").trim());
+            close();
+          }}
+        />
+      ) : (
+        <>
+          <div class="add-sources">
+            <TextField
+              label="Addresses, one on each line"
+              placeholder={"example.org\nhttps://blogs.example.net/alice/"}
+              rows={6}
+              value={text}
+              onChange={setText}
+              autofocus
+            />
+            <FileDrop onFile={send}>
+              <strong>Or drop a file</strong>
+              <br />A spreadsheet, CSV or list, an export from Hyphe, a WARC, or a zip of saved
+              pages
+            </FileDrop>
+          </div>
+          <Boundaries
+            text={text}
+            onAdded={(result, unread) => {
+              setText(unread.join("\n"));
+              setAdded(result);
+            }}
+          />
+        </>
+      )}
+    </Page>
+  );
+}
+
+function Next({ added, onMore }: { added: Added; onMore(): void }) {
+  const [isCrawling, setCrawling] = useState(false);
+  const actions = (
+    <>
+      {added.toCrawl.length > 0 && (
+        <Button kind="primary" icon="globe" onClick={() => setCrawling(true)}>
+          Crawl them
+        </Button>
+      )}
+      <Button onClick={onMore}>Add more</Button>
+      <a class="button" href={href("entities", { sort: "-id" })}>
+        See them
+      </a>
+    </>
+  );
+  return (
+    <Card>
+      <Empty icon="check" title={added.summary} action={actions}>
+        {added.toCrawl.length > 0 && "Next, crawl them to find the sites that they link to."}
+      </Empty>
+      {isCrawling && <CrawlDialog entities={added.toCrawl} onClose={() => setCrawling(false)} />}
+    </Card>
+  );
+}

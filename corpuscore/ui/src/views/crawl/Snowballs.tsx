@@ -1,0 +1,84 @@
+import { useState } from "preact/hooks";
+
+import { progress } from "../../api/progress";
+import {
+  Button,
+  Dialog,
+  Form,
+  Notice,
+  NumberField,
+  change,
+  counted,
+  entityCount,
+  useCall,
+} from "../../kit";
+
+/** The snowballs under way, or else how the last one ended. */
+export function Snowballs() {
+  const all = useCall("getSnowballs", {}, { live: true }).data ?? [];
+  const pushed = progress.use().snowballs;
+  const shown = all.filter(({ state }, index) => state === "running" || index === all.length - 1);
+  return (
+    <>
+      {shown.map((known) => {
+        const ball =
+          (known.state === "running" && pushed.find(({ id }) => id === known.id)) || known;
+        const taken = `${entityCount(ball.entities)} taken in, ${counted(ball.pages, "page")} fetched.`;
+        return (
+          <Notice key={ball.id}>
+            <div class="row">
+              <span class="grow">
+                <strong>
+                  {ball.state === "running"
+                    ? `Snowball, round ${ball.round} of ${ball.rounds}:`
+                    : `Last snowball, ${ball.state}:`}
+                </strong>{" "}
+                {taken} {ball.reason}
+              </span>
+              {ball.state === "running" && (
+                <Button small writes onClick={() => change("cancelSnowball", { id: ball.id })}>
+                  Stop it
+                </Button>
+              )}
+            </div>
+          </Notice>
+        );
+      })}
+    </>
+  );
+}
+
+export function SnowballDialog({ onClose }: { onClose(): void }) {
+  const [limits, setLimits] = useState({ rounds: 1, min_citations: 2, max_entities: 100 });
+  const field = (key: keyof typeof limits, label: string) => (
+    <NumberField
+      label={label}
+      min={1}
+      value={limits[key]}
+      onChange={(value) => setLimits({ ...limits, [key]: value })}
+    />
+  );
+  const start = async () => (await change("snowball", limits)) && onClose();
+  return (
+    <Dialog title="Snowball" onClose={onClose}>
+      <p class="muted">
+        Crawls your new sites, then sets to IN and crawls the sites that enough of yours cite,
+        without asking you. Large platforms are never taken in. Crawls follow this corpus’s
+        settings.
+      </p>
+      <Form onSubmit={start}>
+        {field("min_citations", "Take in a site when this many IN sites cite it")}
+        <div class="fields">
+          {field("rounds", "Rounds")}
+          {field("max_entities", "Sites to take in, at most")}
+        </div>
+        <footer>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button kind="primary" icon="play" submit>
+            Start the snowball
+          </Button>
+        </footer>
+      </Form>
+    </Dialog>
+  );
+}

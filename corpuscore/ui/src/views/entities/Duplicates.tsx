@@ -1,0 +1,42 @@
+import { Button, Dialog, Empty, EntityLink, Loaded, useCall } from "../../kit";
+import { merge } from "../../parts/MergeDialog";
+
+const SHOWN = 100;
+
+export function Duplicates({ onClose }: { onClose(): void }) {
+  const suggestions = useCall("getSuggestedMerges", { limit: SHOWN });
+  return (
+    <Dialog wide title="Web entities that look like one site" onClose={onClose}>
+      <Loaded answer={suggestions}>
+        {(pairs) =>
+          pairs.length ? (
+            <ul class="lines">
+              {pairs.map(({ entity, into, reason }) => (
+                <li key={`${entity.id} ${into.id}`}>
+                  <div class="grow">
+                    <EntityLink entity={entity.id}>{entity.name}</EntityLink> →{" "}
+                    <EntityLink entity={into.id}>{into.name}</EntityLink>
+                    <div class="muted">{reason}</div>
+                  </div>
+                  <Button
+                    small
+                    writes
+                    label={`Merge into ${into.name}`}
+                    onClick={() => merge([entity], into)}
+                  >
+                    Merge
+                  </Button>
+                </li>
+              ))}
+              {pairs.length === SHOWN && <li class="muted">More will show as you merge these.</li>}
+            </ul>
+          ) : (
+            <Empty icon="check" title="No duplicates found">
+              No home page redirects to another web entity, and no two addresses are twins.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,218 @@
+import { useState } from "preact/hooks";
+
+import type { Entity } from "../../api/generated";
+import {
+  Button,
+  Empty,
+  Failure,
+  Loading,
+  Page,
+  STATUSES,
+  SearchBox,
+  Segmented,
+  StatusBadge,
+  Table,
+  TagList,
+} from "../../kit";
+import {
+  call,
+  entityCount,
+  entityHref,
+  href,
+  number,
+  setQuery,
+  useCall,
+  usePaged,
+  useParam,
+  useSession,
+  type Column,
+} from "../../kit";
+import { CrawlDialog } from "../../parts/CrawlDialog";
+import { CrawlBadge } from "../../parts/crawlStates";
+import { EntityName } from "../../parts/EntityName";
+import { MergeDialog } from "../../parts/MergeDialog";
+import { SelectionBar, useSelection } from "../../parts/selection";
+import {
+  DecisionButtons,
+  STATUS_KEYS,
+  setStatus,
+  statusName,
+  type Named,
+} from "../../parts/statuses";
+import { TagDialog } from "../../parts/TagDialog";
+import { TagFilter, tagQuery } from "../../parts/TagFilter";
+import { Duplicates } from "./Duplicates";
+
+const figure = (
+  title: string,
+  field: "crawled_pages" | "pages" | "indegree" | "outdegree",
+  hint: string,
+  needs = 0,
+): Column<Entity> => ({
+  title,
+  hint,
+  needs,
+  width: 92,
+  numeric: true,
+  sort: `-${field}`,
+  cell: (entity) => number(entity[field]),
+});
+
+const COLUMNS: Column<Entity>[] = [
+  { title: "Name", width: "2fr", sort: "name", cell: (entity) => <EntityName entity={entity} /> },
+  {
+    title: "Status",
+    width: 116,
+    sort: "status",
+    cell: ({ status }) => <StatusBadge status={status} />,
+  },
+  { title: "Tags", needs: 680, cell: ({ tags }) => <TagList tags={tags} /> },
+  {
+    title: "Crawl",
+    width: 100,
+    sort: "-crawl_state",
+    needs: 800,
+    cell: (entity) => <CrawlBadge state={entity.crawl_state} reason={entity.crawl_reason} />,
+  },
+  figure("Crawled", "crawled_pages", "Pages fetched"),
+  figure("Known", "pages", "Pages fetched or linked to", 1000),
+  figure(
+    "Cited by",
+    "indegree",
+    "Indegree: the web entities that link to it, those that are OUT aside",
+  ),
+  figure("Cites", "outdegree", "Outdegree: the web entities that it links to", 900),
+];
+
+export function EntityList() {
+  const [status, showStatus] = useParam("status");
+  const [query, search] = useParam("q");
+  const [tag, setTag] = useParam("tag");
+  const [sort, setSort] = useParam("sort", "-indegree");
+  const filter = { status: status || undefined, query, tags: tagQuery(tag) };
+  const slice = (offset: number, limit?: number, signal?: AbortSignal) =>
+    call("getWebEntities", { ...filter, sort, offset, limit }, signal);
+  const rows = usePaged(
+    [filter, sort],
+    (signal) => call("countWebEntities", filter, signal),
+    slice,
+  );
+  const selection = useSelection(filter, rows, slice);
+  const counts = useCall("getSummary", {}).data;
+  const { canWrite } = useSession();
+  const [dialog, setDialog] = useState<{
+    kind: "tag" | "merge" | "crawl" | "duplicates";
+    entities: Named[];
+  }>();
+  const close = () => setDialog(undefined);
+
+  const onKey = (key: string, row: Entity) => {
+    const entities = selection.chosen.length ? selection.chosen : [row];
+    const [status, kind] = [STATUS_KEYS[key], ({ t: "tag", m: "merge", c: "crawl" } as const)[key]];
+    if (key === " " || key === "x") selection.toggle(row);
+    else if (status && canWrite) void setStatus(entities, status);
+    else if (kind && canWrite) setDialog({ kind, entities });
+    else return false;
+    return true;
+  };
+  const opener = (kind: "tag" | "merge" | "crawl") => () =>
+    setDialog({ kind, entities: selection.chosen });
+  const keys = (
+    <>
+      <span class="grow" role="status">
+        {!rows.isPending && entityCount(rows.count)}
+      </span>
+      <kbd>/</kbd> search <kbd>Space</kbd> select <kbd>I</kbd>
+      <kbd>U</kbd>
+      <kbd>O</kbd> status <kbd>T</kbd> tag <kbd>M</kbd> merge <kbd>C</kbd> crawl
+    </>
+  );
+  const withCount = (label: string, count?: number) =>
+    count === undefined ? label : `${label} ${number(count)}`;
+  return (
+    <Page
+      fill
+      title="Web entities"
+      actions={
+        <Button icon="merge" onClick={() => setDialog({ kind: "duplicates", entities: [] })}>
+          Find duplicates
+        </Button>
+      }
+    >
+      <div class="row">
+        <SearchBox label="Search names, addresses, tags" value={query} onChange={search} />
+        <Segmented<string>
+          label="Status"
+          value={status}
+          onChange={showStatus}
+          options={[
+            ["", withCount("All", counts?.entities)],
+            ...STATUSES.map(
+              (one) => [one, withCount(statusName(one), counts?.by_status[one])] as const,
+            ),
+          ]}
+        />
+        <TagFilter bare value={tag} onChange={setTag} />
+      </div>
+      {rows.error ? (
+        <Failure error={rows.error} retry={rows.reload} />
+      ) : rows.isPending ? (
+        <Loading />
+      ) : rows.count ? (
+        <Table
+          label="Web entities"
+          rows={rows}
+          columns={[selection.column, ...COLUMNS]}
+          sort={sort}
+          onSort={setSort}
+          onKey={onKey}
+          onOpen={({ id }) => (location.hash = entityHref(id))}
+          isSelected={selection.has}
+          resetOn={[filter, sort]}
+        />
+      ) : status || query || tag ? (
+        <Empty
+          icon="search"
+          title="No web entity matches"
+          action={
+            <Button onClick={() => setQuery({ status: null, q: null, tag: null })}>
+              Clear the filters
+            </Button>
+          }
+        />
+      ) : (
+        <Empty
+          icon="list"
+          title="No web entities yet"
+          action={
+            <a class="button primary" href={href("add")}>
+              Add sites
+            </a>
+          }
+        />
+      )}
+      <SelectionBar selection={selection} idle={keys}>
+        <DecisionButtons
+          onDecide={(status) =>
+            setStatus(selection.chosen, status).then(() => filter.status && selection.clear())
+          }
+        />
+        <Button small writes icon="tag" onClick={opener("tag")}>
+          Tag
+        </Button>
+        <Button small writes icon="merge" onClick={opener("merge")}>
+          Merge
+        </Button>
+        <Button small writes icon="globe" onClick={opener("crawl")}>
+          Crawl
+        </Button>
+      </SelectionBar>
+      {dialog?.kind === "tag" && <TagDialog entities={dialog.entities} onClose={close} />}
+      {dialog?.kind === "merge" && (
+        <MergeDialog entities={dialog.entities} onClose={close} onMerged={selection.clear} />
+      )}
+      {dialog?.kind === "crawl" && <CrawlDialog entities={dialog.entities} onClose={close} />}
+      {dialog?.kind === "duplicates" && <Duplicates onClose={close} />}
+    </Page>
+  );
+}

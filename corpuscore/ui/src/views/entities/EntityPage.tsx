@@ -1,0 +1,116 @@
+import "./entity.css";
+
+import type { ComponentType } from "preact";
+import { useState } from "preact/hooks";
+
+import type { EntityDetails } from "../../api/generated";
+import { views } from "../../app/view";
+import {
+  Button,
+  Loaded,
+  Notice,
+  Page,
+  Stat,
+  Tabs,
+  WebLink,
+  curate,
+  go,
+  href,
+  number,
+  useCall,
+  useParam,
+} from "../../kit";
+import { CrawlDialog } from "../../parts/CrawlDialog";
+import { needsAttention } from "../../parts/crawlStates";
+import { MergeDialog } from "../../parts/MergeDialog";
+import { StatusPicker } from "../../parts/statuses";
+import { About } from "./About";
+import { Crawls } from "./Crawls";
+import { Folders } from "./Folders";
+import { Links } from "./Links";
+import { Pages } from "./Pages";
+
+const TABS: Record<string, ComponentType<{ entity: EntityDetails }>> = {
+  About,
+  Folders,
+  Pages,
+  Links,
+  Crawls,
+};
+
+export function EntityPage({ which }: { which: number | string }) {
+  const entity = useCall("WebEntity.get", { lru: which }, { live: true });
+  if (entity.data) return <Details entity={entity.data} />;
+  return (
+    <Page title="Web entity" actions={<a href={href("entities")}>All web entities</a>}>
+      <Loaded answer={entity}>{() => null}</Loaded>
+    </Page>
+  );
+}
+
+function Details({ entity }: { entity: EntityDetails }) {
+  const added = views.flatMap(({ entityTab }) =>
+    entityTab ? [[entityTab.title, entityTab.Panel] as const] : [],
+  );
+  const tabs = [...Object.entries(TABS), ...added].map(([title, Panel]) => ({
+    key: title.toLowerCase(),
+    title,
+    Panel,
+  }));
+  const [tab, setTab] = useParam("tab", "about");
+  const { Panel } = tabs.find(({ key }) => key === tab) ?? tabs[0]!;
+  const [dialog, setDialog] = useState<"crawl" | "merge">();
+  const close = () => setDialog(undefined);
+  const remove = async () => {
+    const done = `Deleted ${entity.name}. Its pages went to the web entity above it, or to a new one.`;
+    if (await curate("WebEntity.delete", { lru: entity.lru }, done)) go("entities");
+  };
+  const actions = (
+    <>
+      <StatusPicker entity={entity} />
+      <Button writes icon="globe" onClick={() => setDialog("crawl")}>
+        Crawl
+      </Button>
+      <Button writes icon="merge" onClick={() => setDialog("merge")}>
+        Merge
+      </Button>
+      <Button writes icon="trash" label="Delete this boundary" onClick={remove} />
+    </>
+  );
+  return (
+    <Page
+      title={entity.name}
+      lead={entity.homepage && <WebLink url={entity.homepage} />}
+      actions={actions}
+    >
+      {needsAttention({ state: entity.crawl_state, reason: entity.crawl_reason }) &&
+        tab !== "crawls" && (
+          <Notice tone="warning">
+            {entity.crawl_reason}{" "}
+            <a href={href(`entities/${entity.id}`, { tab: "crawls" })}>See the crawl</a>
+          </Notice>
+        )}
+      <div class="stats">
+        <Stat label="Pages crawled" value={number(entity.crawled_pages)} />
+        <Stat label="Pages known" value={number(entity.pages)} />
+        <Stat label="Cited by" value={number(entity.indegree)} />
+        <Stat label="Cites" value={number(entity.outdegree)} />
+      </div>
+      <Tabs
+        label="About this web entity"
+        value={tab}
+        onChange={setTab}
+        options={tabs.map(({ key, title }) => [key, title] as const)}
+      />
+      <Panel entity={entity} />
+      {dialog === "crawl" && <CrawlDialog entities={[entity]} onClose={close} />}
+      {dialog === "merge" && (
+        <MergeDialog
+          entities={[entity]}
+          onClose={close}
+          onMerged={({ id }) => go(`entities/${id}`)}
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,217 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+
+import type { Entity, Page } from "../../api/generated";
+import { views } from "../../app/view";
+import { Badge, Button, Dialog, Empty, Loaded, Segmented, Table, WebLink } from "../../kit";
+import {
+  attempt,
+  call,
+  dateTime,
+  href,
+  number,
+  queryString,
+  request,
+  useCall,
+  useLoad,
+  useParam,
+  type Answer,
+  type Column,
+} from "../../kit";
+
+const BATCH = 300;
+const MOST_CITED = 1000;
+
+type Row = Page & { citations?: number };
+
+export function Pages({ entity }: { entity: Entity }) {
+  const [show, setShow] = useParam<"crawled" | "all" | "cited">(
+    "pages",
+    entity.crawled_pages ? "crawled" : "all",
+  );
+  return (
+    <>
+      <Segmented
+        label="Pages to show"
+        value={show}
+        onChange={setShow}
+        options={[
+          ["crawled", "Crawled"],
+          ["all", "All known"],
+          ["cited", "Most cited"],
+        ]}
+      />
+      {show === "cited" ? (
+        <MostCited entity={entity} />
+      ) : (
+        <InOrder key={show} entity={entity} crawled={show === "crawled" || undefined} />
+      )}
+    </>
+  );
+}
+
+function MostCited({ entity }: { entity: Entity }) {
+  const cited = useCall("WebEntity.getMostCitedPages", { lru: entity.lru, limit: MOST_CITED });
+  return (
+    <PageTable
+      answer={cited}
+      extra={{
+        title: "Cited by",
+        hint: "Pages of other web entities",
+        width: 90,
+        numeric: true,
+        cell: (page) => number(page.citations!),
+      }}
+    />
+  );
+}
+
+/** The pages in the order of their addresses, read on as the table nears its end. */
+function InOrder({ entity: { lru }, crawled }: { entity: Entity; crawled?: boolean }) {
+  const first = useCall("WebEntity.getPages", { lru, crawled, limit: BATCH });
+  const [more, setMore] = useState({ after: first.data, pages: [] as Page[] });
+  const pages = first.data && [...first.data, ...(more.after === first.data ? more.pages : [])];
+  const askedAfter = useRef<Page>();
+  const readOn = async () => {
+    const last = pages?.at(-1);
+    if (!pages || !last || pages.length % BATCH || askedAfter.current === last) return;
+    askedAfter.current = last;
+    const next = await attempt(() =>
+      call("WebEntity.getPages", { lru, crawled, limit: BATCH, after: last.lru }),
+    );
+    if (next) setMore({ after: first.data, pages: [...pages.slice(BATCH), ...next] });
+  };
+  return (
+    <PageTable
+      answer={{ ...first, data: pages }}
+      onEnd={readOn}
+      extra={{
+        title: "Depth",
+        hint: "Clicks from a start page",
+        width: 70,
+        numeric: true,
+        cell: ({ depth }) => depth,
+      }}
+    />
+  );
+}
+
+function PageTable(props: { answer: Answer<Row[]>; extra: Column<Row>; onEnd?(): void }) {
+  const [open, setOpen] = useState<Page>();
+  const columns: Column<Row>[] = [
+    { title: "Page", cell: ({ url }) => <WebLink url={url} /> },
+    {
+      title: "Title",
+      needs: 700,
+      cell: ({ title }) => (
+        <span dir="auto" title={title ?? undefined}>
+          {title}
+        </span>
+      ),
+    },
+    { title: "Fetch", width: 110, cell: (page) => <Outcome page={page} /> },
+    props.extra,
+    {
+      title: "Details",
+      head: "",
+      width: 84,
+      cell: (page) => (
+        <Button small kind="quiet" onClick={() => setOpen(page)}>
+          Details
+        </Button>
+      ),
+    },
+  ];
+  return (
+    <Loaded answer={props.answer}>
+      {(pages) =>
+        pages.length ? (
+          <>
+            <Table<Row>
+              label="Pages"
+              maxRows={12}
+              rowHeight={36}
+              columns={columns}
+              onOpen={setOpen}
+              rows={{
+                count: pages.length,
+                at: (index) => pages[index],
+                want: (_, last) => last > pages.length - 50 && props.onEnd?.(),
+              }}
+            />
+            {open && <PageDialog page={open} onClose={() => setOpen(undefined)} />}
+          </>
+        ) : (
+          <Empty icon="text" title="No such pages yet" />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Outcome({ page }: { page: Page }) {
+  if (page.crawled) return <Badge tone="good">crawled</Badge>;
+  if (page.redirects_to) return <Badge>redirects</Badge>;
+  if (page.error || page.http_status)
+    return (
+      <Badge tone="error" title={page.error ?? undefined}>
+        {page.http_status ?? "failed"}
+      </Badge>
+    );
+  return <span class="muted">not fetched</span>;
+}
+
+function PageDialog({
+  page: { url, title, fetched_at, crawled },
+  onClose,
+}: {
+  page: Page;
+  onClose(): void;
+}) {
+  const explanation = useCall("explainPage", { url });
+  const isArchived = useCall("getCrawlSettings", {}).data?.archive_date;
+  const capture = useCall("getCapture", isArchived && crawled ? { url } : null).data;
+  return (
+    <Dialog wide title={title ?? "A page"} onClose={onClose}>
+      <p>
+        <WebLink url={url} />
+      </p>
+      <Loaded answer={explanation}>
+        {({ reason }) => (
+          <p>
+            {reason} <span class="muted">{dateTime(fetched_at)}</span>
+          </p>
+        )}
+      </Loaded>
+      {capture?.archived_url && (
+        <p>
+          <WebLink url={capture.archived_url}>
+            As archived on {dateTime(capture.captured_at)}
+          </WebLink>
+        </p>
+      )}
+      {crawled && <Screenshot url={url} />}
+      {crawled && views.some(({ path }) => path === "text") && (
+        <footer>
+          <a class="button" href={href("text", { url })}>
+            Read its text
+          </a>
+        </footer>
+      )}
+    </Dialog>
+  );
+}
+
+function Screenshot({ url }: { url: string }) {
+  const source = useLoad(url, async (signal) => {
+    const [owner] = await call("findWebEntities", { urls: [url] }, signal);
+    const taken = owner ? await call("getScreenshots", { lru: owner.lru }, signal) : [];
+    if (!taken.some((screenshot) => screenshot.url === url)) return undefined;
+    return URL.createObjectURL(
+      await (await request(`screenshot${queryString({ url })}`, { signal })).blob(),
+    );
+  }).data;
+  useEffect(() => () => source && URL.revokeObjectURL(source), [source]);
+  return source ? (
+    <img class="screenshot" src={source} alt="The page as it was when crawled" />
+  ) : null;
+}

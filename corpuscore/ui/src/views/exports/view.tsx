@@ -1,0 +1,130 @@
+import {
+  Button,
+  Card,
+  Page,
+  STATUSES,
+  download,
+  entityCount,
+  useCall,
+  useParam,
+  type View,
+} from "../../kit";
+import { useStatusFilter } from "../../parts/statuses";
+import { TagFilter, tagQuery } from "../../parts/TagFilter";
+
+export const view: View = {
+  path: "exports",
+  title: "Exports",
+  group: "Keep",
+  order: 20,
+  icon: "download",
+  Page: Exports,
+};
+
+const TABLE = { csv: "CSV", jsonl: "JSON Lines", parquet: "Parquet" };
+const EXPORTS: { what: string; title: string; about: string; formats: Record<string, string> }[] = [
+  {
+    what: "network",
+    title: "Network",
+    about: "Web entities and their links, for Gephi, igraph or NetworkX.",
+    formats: { gexf: "GEXF", graphml: "GraphML", csv: "CSV" },
+  },
+  {
+    what: "entities",
+    title: "Web entities",
+    about: "With statuses, tags and counts. Code it in a spreadsheet, then import it again.",
+    formats: TABLE,
+  },
+  {
+    what: "pages",
+    title: "Pages",
+    about: "Every known page, with its title and how its fetch went.",
+    formats: TABLE,
+  },
+  {
+    what: "links",
+    title: "Hyperlinks",
+    about: "Every link from one page to another.",
+    formats: TABLE,
+  },
+  {
+    what: "text",
+    title: "Text",
+    about: "The clean text of each page, without menus and adverts.",
+    formats: { jsonl: "JSON Lines", zip: "Text files", vert: "Vertical" },
+  },
+  {
+    what: "crawls",
+    title: "Crawls",
+    about: "When each site was crawled, and why the crawl ended.",
+    formats: TABLE,
+  },
+  {
+    what: "warc",
+    title: "Web archive",
+    about: "The pages as they were fetched.",
+    formats: { "warc.gz": "WARC" },
+  },
+  {
+    what: "methods",
+    title: "Methods record",
+    about: "How the corpus was made, for the methods section of a paper.",
+    formats: { md: "Markdown", json: "JSON" },
+  },
+];
+
+function Exports() {
+  const [status, checkboxes] = useStatusFilter(STATUSES);
+  const [tag, setTag] = useParam("tag");
+  const count =
+    useCall("countWebEntities", status.length ? { status, tags: tagQuery(tag) } : null).data ?? 0;
+  const filter = {
+    status: status.length < STATUSES.length ? status.join(",") : undefined,
+    tag: tag.replace("\n", "="),
+  };
+  return (
+    <Page title="Exports" lead="Take your corpus to other tools, or keep it safe.">
+      <Card>
+        <div class="row wide-gaps">
+          <strong>Include</strong>
+          {checkboxes}
+          <TagFilter bare valuesOnly value={tag} onChange={setTag} />
+          <span class="muted push" role="status">
+            {entityCount(count)}
+          </span>
+        </div>
+        <ul class="lines roomy">
+          {EXPORTS.map(({ what, title, about, formats }) => (
+            <li key={what}>
+              <div class="grow">
+                <h2>{title}</h2>
+                <span class="muted">{about}</span>
+              </div>
+              {Object.entries(formats).map(([format, name]) => (
+                <Button
+                  key={format}
+                  small
+                  icon="download"
+                  label={`${title} as ${name}`}
+                  disabled={!status.length}
+                  onClick={() => download(`export/${what}.${format}`, filter)}
+                >
+                  {name}
+                </Button>
+              ))}
+            </li>
+          ))}
+        </ul>
+      </Card>
+      <Card
+        title="Backup"
+        lead="The whole corpus in one file, with its pages and history. Restore it from the list of corpora, on this server or another."
+        actions={
+          <Button icon="download" onClick={() => download("backup")}>
+            Download a backup
+          </Button>
+        }
+      />
+    </Page>
+  );
+}

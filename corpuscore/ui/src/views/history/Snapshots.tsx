@@ -1,0 +1,82 @@
+import { useState } from "preact/hooks";
+
+import {
+  Button,
+  Card,
+  Confirm,
+  Form,
+  Loaded,
+  TextField,
+  change,
+  counted,
+  dateTime,
+  entityCount,
+  useCall,
+} from "../../kit";
+import { Comparison } from "./Comparison";
+
+export function Snapshots() {
+  const snapshots = useCall("getSnapshots", {});
+  const [name, setName] = useState("");
+  const [doomed, setDoomed] = useState<string>();
+  const take = async () =>
+    (await change("createSnapshot", { name: name.trim() }, "Snapshot taken.")) && setName("");
+  return (
+    <Loaded answer={snapshots}>
+      {(all) => (
+        <>
+          <Card
+            title="Snapshots"
+            lead={!all.length && "Take one before you crawl again, to see later what changed."}
+          >
+            {all.length > 0 && (
+              <ul class="lines">
+                {all.map(({ name, entities, links, created_at }) => (
+                  <li key={name}>
+                    <strong>{name}</strong>
+                    <span class="muted grow">
+                      {entityCount(entities)}, {counted(links, "link")}
+                    </span>
+                    <small>{dateTime(created_at)}</small>
+                    <Button
+                      small
+                      writes
+                      kind="quiet"
+                      icon="trash"
+                      label={`Delete ${name}`}
+                      onClick={() => setDoomed(name)}
+                    />
+                  </li>
+                ))}
+              </ul>
+            )}
+            <Form class="row" onSubmit={take}>
+              <TextField
+                bare
+                label="Name of the snapshot"
+                placeholder="Name, like First wave"
+                value={name}
+                onChange={setName}
+                required
+              />
+              <Button kind="primary" submit writes>
+                Take a snapshot
+              </Button>
+            </Form>
+          </Card>
+          {all.length > 0 && <Comparison names={all.map(({ name }) => name)} />}
+          {doomed && (
+            <Confirm
+              title={`Delete ${doomed}?`}
+              verb="Delete for good"
+              onConfirm={() => change("deleteSnapshot", { name: doomed }, "Snapshot deleted.")}
+              onClose={() => setDoomed(undefined)}
+            >
+              A snapshot cannot be taken again as it was. The corpus itself is not affected.
+            </Confirm>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

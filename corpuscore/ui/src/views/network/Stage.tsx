@@ -1,0 +1,90 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import { Button, Failure, saveFile, useRoute } from "../../kit";
+import { imageOf } from "./image";
+import type { Shape } from "./layout";
+import { Picture, type Look } from "./picture";
+
+const NO_WEBGL =
+  "This browser cannot draw the network, which takes WebGL. You can export it for Gephi instead.";
+
+interface Props {
+  shape: Shape;
+  positions: Float32Array;
+  look: Look;
+  caption: string[];
+  onNode(node?: number): void;
+  onEdge(edge: number): void;
+}
+
+export function Stage(props: Props) {
+  const { shape, positions, look, caption } = props;
+  const container = useRef<HTMLDivElement>(null);
+  const picture = useRef<Picture>();
+  const latest = useRef(props);
+  latest.current = props;
+  const [hasFailed, setFailed] = useState(false);
+  const { corpus } = useRoute();
+
+  useLayoutEffect(() => {
+    try {
+      picture.current = new Picture(container.current!, shape, positions, look);
+    } catch (error) {
+      console.warn(error);
+      return setFailed(true);
+    }
+    const { sigma } = picture.current;
+    sigma.on("clickNode", ({ node }) => latest.current.onNode(+node));
+    sigma.on("clickStage", () => latest.current.onNode());
+    sigma.on("clickEdge", ({ edge }) => latest.current.onEdge(+edge));
+    // Sigma follows the window's size only, and the panel may change the stage's.
+    const observer = new ResizeObserver(([entry]) => {
+      const { width, height } = sigma.getDimensions();
+      if (
+        Math.abs(entry!.contentRect.width - width) + Math.abs(entry!.contentRect.height - height) >
+        2
+      )
+        sigma.scheduleRefresh();
+    });
+    observer.observe(container.current!);
+    return () => {
+      observer.disconnect();
+      sigma.kill();
+    };
+  }, [shape]);
+  useLayoutEffect(() => picture.current?.moveTo(positions), [positions]);
+  useLayoutEffect(() => picture.current?.show(look), [look]);
+
+  if (hasFailed) return <Failure error={new Error(NO_WEBGL)} />;
+  const camera = () => picture.current!.sigma.getCamera();
+  const save = async () =>
+    saveFile(await imageOf(picture.current!, caption), `${corpus}-network.png`);
+  return (
+    <>
+      <div
+        ref={container}
+        class="network-canvas"
+        role="img"
+        aria-label={`A network of ${caption[0]}`}
+      />
+      <div class="network-tools row">
+        <Button small icon="plus" label="Zoom in" onClick={() => void camera().animatedZoom()} />
+        <Button
+          small
+          icon="minus"
+          label="Zoom out"
+          onClick={() => void camera().animatedUnzoom()}
+        />
+        <Button
+          small
+          icon="fit"
+          label="Show it all"
+          onClick={() => void camera().animatedReset()}
+        />
+        <Button small icon="image" onClick={save}>
+          Save as an image
+        </Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import "./network.css";
+
+import { useRef } from "preact/hooks";
+
+import { crawlTick } from "../../api/progress";
+import { Button, Empty, Loaded, Notice, NumberField, Page } from "../../kit";
+import { call, href, number, setQuery, useLoad, useParam, type View } from "../../kit";
+import { useStatusFilter } from "../../parts/statuses";
+import { TagFilter, tagQuery } from "../../parts/TagFilter";
+import { Explorer } from "./Explorer";
+
+export const view: View = {
+  path: "network",
+  title: "Network",
+  group: "Study",
+  order: 10,
+  icon: "network",
+  Page: NetworkPage,
+};
+
+const MOST_NODES = 10_000;
+
+function NetworkPage() {
+  const [status, checkboxes] = useStatusFilter(["IN", "UNDECIDED"]);
+  const [least, setLeast] = useParam("cited", "2");
+  const [tag, setTag] = useParam("tag");
+  const [around] = useParam("around");
+  const filter = {
+    status,
+    tags: tagQuery(tag),
+    min_cited_by_in: Number(least) || 0,
+    limit: MOST_NODES,
+  };
+
+  // Not live: a picture that is laid out again every few seconds cannot be read.
+  const [tick, tickWhenRead] = [crawlTick.use(), useRef(0)];
+  const network = useLoad([filter, around], async (signal) => {
+    tickWhenRead.current = crawlTick.value;
+    if (!status.length) return { nodes: [], edges: [] };
+    if (around) return call("WebEntity.getNeighbourhood", { lru: around, status }, signal);
+    return call("getNetwork", filter, signal);
+  });
+
+  const filters = (
+    <div class="row wide-gaps">
+      {checkboxes}
+      {status.includes("DISCOVERED") && !around && (
+        <div class="row">
+          <span class="muted">if cited by</span>
+          <NumberField
+            bare
+            label="Discovered sites cited by at least this many IN sites"
+            value={filter.min_cited_by_in}
+            onChange={(value) => setLeast(String(value))}
+          />
+        </div>
+      )}
+      {around ? (
+        <Button onClick={() => setQuery({ around: null })}>Show the whole network</Button>
+      ) : (
+        <TagFilter bare value={tag} onChange={setTag} />
+      )}
+      {tick !== tickWhenRead.current && (
+        <Button icon="redo" onClick={network.reload}>
+          Take in new links
+        </Button>
+      )}
+    </div>
+  );
+  return (
+    <Page fill title={around ? "Neighbourhood" : "Network"} actions={filters}>
+      {!around && network.data?.nodes.length === MOST_NODES && (
+        <Notice tone="warning">
+          Only {number(MOST_NODES)} web entities are drawn: those that are IN, then the most cited.
+          Exports hold them all.
+        </Notice>
+      )}
+      <Loaded answer={network}>
+        {(data) =>
+          data.nodes.length ? (
+            <Explorer network={data} />
+          ) : (
+            <Empty
+              icon="network"
+              title="Nothing to draw"
+              action={
+                <a class="button" href={href("add")}>
+                  Add sites
+                </a>
+              }
+            >
+              No web entity passes these filters. The network grows as you add and crawl sites.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

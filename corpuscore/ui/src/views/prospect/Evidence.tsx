@@ -1,0 +1,65 @@
+import type { EntityDetails } from "../../api/generated";
+import { Loaded, WebLink, counted, number, useCall, useSettled } from "../../kit";
+import { LinkList } from "../../parts/links";
+
+const CITERS = 50;
+
+/** Who cites a prospect, from which pages, and which of its pages they cite. */
+export function Evidence({ entity }: { entity: EntityDetails | undefined }) {
+  // Nothing is asked about the rows that the cursor only passes over.
+  const settled = useSettled(entity?.lru, 120);
+  return (
+    <aside class="panel" aria-label="Who cites it" tabIndex={0}>
+      {entity && (
+        <>
+          <div>
+            <h2>{entity.name}</h2>
+            {entity.homepage && (
+              <div class="clip">
+                <WebLink url={entity.homepage} />
+              </div>
+            )}
+          </div>
+          {settled === entity.lru && <Citations key={settled} entity={entity} />}
+        </>
+      )}
+    </aside>
+  );
+}
+
+function Citations({ entity: { lru, cited_by_in } }: { entity: EntityDetails }) {
+  const citers = useCall(
+    "WebEntity.getBacklinks",
+    { lru, status: "IN", limit: CITERS },
+    { once: true },
+  );
+  const pages = useCall("WebEntity.getMostCitedPages", { lru, limit: 4 }, { once: true }).data;
+  return (
+    <>
+      <div>
+        <h3>
+          Cited by {counted(cited_by_in, "IN site")}
+          {cited_by_in > CITERS && `, most by these ${CITERS}`}
+        </h3>
+        <Loaded answer={citers}>
+          {(links) => <LinkList links={links} end="source" openFirst />}
+        </Loaded>
+      </div>
+      {!!pages?.length && (
+        <div>
+          <h3>Its most cited pages</h3>
+          <ul class="lines">
+            {pages.map(({ url, citations }) => (
+              <li key={url}>
+                <span class="clip grow">
+                  <WebLink url={url} />
+                </span>
+                <small>{number(citations)}</small>
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </>
+  );
+}

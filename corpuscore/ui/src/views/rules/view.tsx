@@ -1,0 +1,200 @@
+import { useState } from "preact/hooks";
+
+import type { CreationRule, RuleEffect } from "../../api/generated";
+import {
+  Button,
+  Card,
+  Form,
+  Loaded,
+  Notice,
+  NumberField,
+  Page,
+  Select,
+  StatusBadge,
+  Table,
+  TextField,
+} from "../../kit";
+import {
+  counted,
+  curate,
+  entityCount,
+  number,
+  shortUrl,
+  useCall,
+  useParam,
+  useSettled,
+  type View,
+} from "../../kit";
+
+export const view: View = {
+  path: "rules",
+  title: "Rules",
+  group: "Build",
+  order: 60,
+  icon: "rules",
+  Page: Rules,
+};
+
+type Rule = CreationRule["rule"];
+
+const KINDS = {
+  domain: { label: "each domain", example: "example.org, with all its subdomains" },
+  subdomain: { label: "each subdomain", example: "alice.example.org and bob.example.org" },
+  "path-": { label: "each folder", example: "example.org/alice and example.org/bob" },
+  "prefix+": { label: "each step below this address", example: "…/users/alice and …/users/bob" },
+  "subdomain-": {
+    label: "each subdomain, to a set level",
+    example: "alice.example.org, with www.alice.example.org",
+  },
+  page: { label: "each page", example: "every article of an encyclopedia" },
+  regex: {
+    label: "what a regular expression captures",
+    example: "its first group, matched against the LRU",
+  },
+};
+type Kind = keyof typeof KINDS;
+const hasLevels = (kind: string) => /[-+]$/.test(kind);
+
+function describe(rule: Rule): string {
+  if (typeof rule !== "string") return `what ${Object.values(rule)[0]} captures`;
+  const [, kind = rule, levels = "1"] = /^(.*[-+])(\d+)$/.exec(rule) ?? [];
+  const label = KINDS[kind as Kind]?.label ?? rule;
+  return levels === "1" ? label : `${label}, ${levels} levels down`;
+}
+
+function Rules() {
+  const rules = useCall("getRules", {});
+  return (
+    <Page
+      title="Rules"
+      lead="Rules draw the boundaries of newly found sites, so that each blog on a platform can be its own web entity."
+    >
+      <NewRule />
+      <Card title="Rules in force" lead="Removing a rule keeps the web entities that it made.">
+        <Loaded answer={rules}>
+          {(rows) => (
+            <Table
+              label="Rules in force"
+              rows={rows}
+              maxRows={12}
+              columns={[
+                {
+                  title: "Under",
+                  cell: ({ url }) => (url ? shortUrl(url) : <strong>Anywhere else</strong>),
+                },
+                { title: "One web entity for", cell: ({ rule }) => describe(rule) },
+                {
+                  title: "Remove",
+                  head: "",
+                  width: 48,
+                  cell: ({ prefix, url, rule }) =>
+                    (url || rule !== "domain") && (
+                      <Button
+                        small
+                        writes
+                        kind="quiet"
+                        icon="trash"
+                        label={`Remove the rule for ${url ?? "anywhere else"}`}
+                        onClick={() => curate("removeRule", { prefix }, "Rule removed.")}
+                      />
+                    ),
+                },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Card>
+    </Page>
+  );
+}
+
+function NewRule() {
+  const [prefix, setPrefix] = useParam("under");
+  const [kind, setKind] = useState<Kind>("path-");
+  const [levels, setLevels] = useState(1);
+  const [regex, setRegex] = useState("");
+  const [isDefault, setDefault] = useState(false);
+  const rule: Rule = kind === "regex" ? { regex } : hasLevels(kind) ? kind + levels : kind;
+  const isComplete = (isDefault || prefix.trim()) && (kind !== "regex" || regex);
+  const wanted = isComplete ? { prefix: isDefault ? "" : prefix, rule } : null;
+  const previewed = useSettled(wanted, 350);
+  const preview = useCall("previewRule", previewed);
+  const isPreviewed = JSON.stringify(wanted) === JSON.stringify(previewed) && !preview.loading;
+
+  const add = async () => {
+    const done = (effect: RuleEffect) =>
+      `Rule added. It made ${entityCount(effect.new_entities.length)}.`;
+    if (!wanted || !(await curate("addRule", wanted, done))) return;
+    setPrefix("");
+    setDefault(false);
+  };
+  return (
+    <Card title="Add a rule">
+      <Form onSubmit={add}>
+        <div class="fields">
+          <Select
+            label="Where"
+            value={isDefault ? "anywhere" : "under"}
+            onChange={(where) => setDefault(where === "anywhere")}
+            options={[
+              ["under", "Under an address"],
+              ["anywhere", "Anywhere else"],
+            ]}
+          />
+          {!isDefault && (
+            <TextField
+              label="Address"
+              placeholder="example.org"
+              value={prefix}
+              onChange={setPrefix}
+            />
+          )}
+          <Select
+            label="One web entity for"
+            hint={`Like ${KINDS[kind].example}.`}
+            value={kind}
+            onChange={setKind}
+            options={Object.entries(KINDS).map(([key, { label }]) => [key as Kind, label] as const)}
+          />
+          {hasLevels(kind) && (
+            <NumberField label="Levels down" min={1} max={20} value={levels} onChange={setLevels} />
+          )}
+        </div>
+        {kind === "regex" && (
+          <TextField label="Regular expression" value={regex} onChange={setRegex} />
+        )}
+        {preview.error && <Notice tone="error">{preview.error.message}</Notice>}
+        {wanted && preview.data && <Preview effect={preview.data} />}
+        <div class="row">
+          <Button kind="primary" submit writes disabled={!wanted || !isPreviewed || !preview.data}>
+            Add the rule
+          </Button>
+          {wanted && !isPreviewed && <span class="muted">Looking at what would move…</span>}
+        </div>
+      </Form>
+    </Card>
+  );
+}
+
+function Preview({ effect }: { effect: RuleEffect }) {
+  if (!effect.moved_pages)
+    return <Notice>No known page would move. The rule will apply to pages found later.</Notice>;
+  return (
+    <>
+      <Notice tone="warning">
+        {counted(effect.moved_pages, "known page")} would move, into{" "}
+        {counted(effect.new_entities.length, "new web entity", "new web entities")}.
+      </Notice>
+      <Table
+        label="Web entities that the rule would make"
+        rows={effect.new_entities}
+        maxRows={6}
+        columns={[
+          { title: "New web entity", cell: (entity) => entity.name },
+          { title: "Status", width: 130, cell: (entity) => <StatusBadge status={entity.status} /> },
+          { title: "Pages", width: 90, numeric: true, cell: (entity) => number(entity.pages) },
+        ]}
+      />
+    </>
+  );
+}

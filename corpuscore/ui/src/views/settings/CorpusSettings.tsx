@@ -1,0 +1,97 @@
+import { useState } from "preact/hooks";
+
+import type { Discrepancy } from "../../api/generated";
+import {
+  Button,
+  Card,
+  Confirm,
+  Form,
+  Notice,
+  TextField,
+  call,
+  counted,
+  go,
+  useRoute,
+  useSession,
+} from "../../kit";
+
+export function CorpusSettings() {
+  const { corpus } = useRoute();
+  const { status } = useSession();
+  const [name, setName] = useState(corpus);
+  const [isDeleting, setDeleting] = useState(false);
+  const rename = async () =>
+    go(
+      "settings",
+      { tab: "corpus" },
+      (await call("renameCorpus", { name: corpus, new_name: name.trim() })).name,
+    );
+  const remove = async () => {
+    await call("deleteCorpus", { name: corpus });
+    location.hash = "#/";
+  };
+  return (
+    <>
+      <Recount />
+      {status.is_owner && (
+        <>
+          <Card title="Rename">
+            <Form class="row" onSubmit={rename}>
+              <TextField bare label="Name of the corpus" value={name} onChange={setName} required />
+              <Button submit disabled={name.trim() === corpus}>
+                Rename
+              </Button>
+            </Form>
+          </Card>
+          <Card
+            title="Delete"
+            lead="The corpus goes to the trash, from which it can be recovered."
+            actions={
+              <Button kind="danger" icon="trash" onClick={() => setDeleting(true)}>
+                Delete the corpus
+              </Button>
+            }
+          />
+        </>
+      )}
+      {isDeleting && (
+        <Confirm
+          title={`Delete ${corpus}?`}
+          verb="Move to the trash"
+          onConfirm={remove}
+          onClose={() => setDeleting(false)}
+        >
+          Its crawls stop, and tokens made for it lose it.
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Recount() {
+  const [found, setFound] = useState<Discrepancy[]>();
+  return (
+    <Card
+      title="Check the figures"
+      lead="Recounts every figure from the stored pages and links, as before publishing."
+      actions={
+        <Button icon="check" onClick={() => call("checkCorpus", {}).then(setFound)}>
+          Recount
+        </Button>
+      }
+    >
+      {found && (
+        <Notice tone={found.length ? "error" : "good"}>
+          {found.length
+            ? `${counted(found.length, "figure")} did not agree:`
+            : "Every figure agrees with the recount."}
+          {found.slice(0, 20).map(({ what, stored, recounted }) => (
+            <div key={what}>
+              {what}: {stored} stored, {recounted} recounted
+            </div>
+          ))}
+        </Notice>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,125 @@
+import { useState } from "preact/hooks";
+
+import { token } from "../../api/client";
+import type { NewToken } from "../../api/generated";
+import {
+  Badge,
+  Button,
+  Card,
+  Confirm,
+  Form,
+  Loaded,
+  Notice,
+  Select,
+  TextField,
+  change,
+  counted,
+  useCall,
+  useRoute,
+} from "../../kit";
+
+export function Tokens() {
+  const { corpus } = useRoute();
+  const tokens = useCall("getTokens", {});
+  const [name, setName] = useState("");
+  const [access, setAccess] = useState<"read" | "write">("write");
+  const [made, setMade] = useState<NewToken>();
+  const [doomed, setDoomed] = useState<string>();
+  const create = async () => {
+    const created = await change("createToken", { name: name.trim(), [access]: [corpus] });
+    if (created) setName("");
+    setMade(created);
+  };
+  if (!token.use()) {
+    return (
+      <Card
+        title="Colleagues"
+        lead="This server asks for no token, and only this computer can reach it. To share it, set server.token in its configuration file."
+      />
+    );
+  }
+  return (
+    <Card title="Colleagues" lead="Give each their own token. The history then says who did what.">
+      <Loaded answer={tokens}>
+        {(all) => (
+          <ul class="lines">
+            {all.map(({ name, corpora }) => (
+              <li key={name}>
+                <strong>{name}</strong>
+                <span class="muted grow">
+                  {Object.entries(corpora)
+                    .map(
+                      ([which, grant]) => `may ${grant} ${which === "*" ? "every corpus" : which}`,
+                    )
+                    .join(", ")}
+                </span>
+                <Button
+                  small
+                  kind="danger"
+                  label={`Revoke ${name}`}
+                  onClick={() => setDoomed(name)}
+                >
+                  Revoke
+                </Button>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      <Form class="row end" onSubmit={create}>
+        <TextField label="For whom" value={name} onChange={setName} required />
+        <Select
+          label="Who may"
+          value={access}
+          onChange={setAccess}
+          options={[
+            ["write", "change this corpus"],
+            ["read", "only read this corpus"],
+          ]}
+        />
+        <Button submit>Make a token</Button>
+      </Form>
+      {made && (
+        <Notice tone="good">
+          The token for {made.name}, shown only this once: <code>{made.secret}</code>
+        </Notice>
+      )}
+      {doomed && (
+        <Confirm
+          title={`Revoke ${doomed}?`}
+          verb="Revoke"
+          onConfirm={() => change("revokeToken", { name: doomed }, "Token revoked.")}
+          onClose={() => setDoomed(undefined)}
+        >
+          The token stops working at once.
+        </Confirm>
+      )}
+    </Card>
+  );
+}
+
+export function Workers() {
+  return (
+    <Card title="Workers" lead="The processes or machines that fetch pages.">
+      <Loaded answer={useCall("getWorkers", {}, { live: true })}>
+        {({ workers, waiting_reason }) => (
+          <>
+            {waiting_reason && <Notice tone="warning">{waiting_reason}</Notice>}
+            <ul class="lines">
+              {workers.map(({ name, crawlers, problem }) => (
+                <li key={name}>
+                  <strong>{name}</strong>
+                  <span class="muted grow">{problem}</span>
+                  <Badge>{counted(crawlers, "crawl")}</Badge>
+                </li>
+              ))}
+              {!workers.length && !waiting_reason && (
+                <li class="muted">None is running. They start with a crawl.</li>
+              )}
+            </ul>
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,102 @@
+import { setToken, token } from "../../api/client";
+import { theme } from "../../app/theme";
+import {
+  Button,
+  Card,
+  Loaded,
+  Page,
+  Segmented,
+  Tabs,
+  useCall,
+  useParam,
+  useSession,
+  type View,
+} from "../../kit";
+import { CorpusSettings } from "./CorpusSettings";
+import { CrawlSettingsForm } from "./CrawlSettingsForm";
+import { Tokens, Workers } from "./Server";
+
+export const view: View = {
+  path: "settings",
+  title: "Settings",
+  group: "Keep",
+  order: 30,
+  icon: "settings",
+  Page: Settings,
+};
+
+function Settings() {
+  const { status } = useSession();
+  const [tab, setTab] = useParam("tab", "crawling");
+  const owners = status.is_owner ? ([["server", "Server"]] as const) : [];
+  return (
+    <Page title="Settings">
+      <Tabs<string>
+        label="Settings"
+        value={tab}
+        onChange={setTab}
+        options={[
+          ["crawling", "Crawling"],
+          ["corpus", "Corpus"],
+          ...owners,
+          ["browser", "This browser"],
+        ]}
+      />
+      <div class="stack reading-width">
+        {tab === "crawling" && <Crawling />}
+        {tab === "corpus" && <CorpusSettings />}
+        {tab === "server" && (
+          <>
+            <Tokens />
+            <Workers />
+          </>
+        )}
+        {tab === "browser" && <ThisBrowser />}
+        <small>
+          corpuscore {status.version} ·{" "}
+          <a href="ui/licences.txt" target="_blank">
+            Licences of the libraries
+          </a>
+        </small>
+      </div>
+    </Page>
+  );
+}
+
+function Crawling() {
+  return (
+    <Loaded answer={useCall("getCrawlSettings", {})}>
+      {(stored) => <CrawlSettingsForm key={JSON.stringify(stored)} stored={stored} />}
+    </Loaded>
+  );
+}
+
+function ThisBrowser() {
+  const { status } = useSession();
+  return (
+    <>
+      <Card
+        title="Appearance"
+        actions={
+          <Segmented
+            label="Appearance"
+            value={theme.use()}
+            onChange={(chosen) => theme.set(chosen)}
+            options={[
+              ["system", "As the system"],
+              ["light", "Light"],
+              ["dark", "Dark"],
+            ]}
+          />
+        }
+      />
+      {token.use() && (
+        <Card
+          title="Token"
+          lead={`You are here as ${status.user ?? "the server's owner"}.`}
+          actions={<Button onClick={() => setToken("")}>Forget the token</Button>}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+// Bundles src/ into static/, with the licences of the libraries that went in.
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import process from "node:process";
+
+import { build } from "esbuild";
+
+process.chdir(dirname(import.meta.dirname));
+
+/** The module "found-views" lists every src/views/NAME/view.tsx. */
+const foundViews = {
+  name: "found-views",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^found-views$/ }, ({ path }) => ({ path, namespace: "views" }));
+    bundler.onLoad({ filter: /./, namespace: "views" }, () => {
+      const files = readdirSync("src/views")
+        .map((name) => `./src/views/${name}/view.tsx`)
+        .filter(existsSync);
+      const imports = files.map((file, n) => `import { view as v${n} } from "${file}";`);
+      const list = `export default [${files.map((_, n) => `v${n}`)}];`;
+      return { contents: [...imports, list].join("\n"), resolveDir: process.cwd() };
+    });
+  },
+};
+
+function licencesOf(inputs) {
+  const folders = inputs.map((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0]);
+  return [...new Set(folders.filter(Boolean))].sort().map((folder) => {
+    const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    if (!file) throw new Error(`${name} has no licence file to ship.`);
+    return `${name} ${version}\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
+  });
+}
+
+const bundled = await build({
+  entryPoints: { app: "src/main.tsx", layout: "src/views/network/layout.worker.ts" },
+  outdir: "static",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["chrome123", "firefox121", "safari17.5"],
+  metafile: true,
+  plugins: [foundViews],
+}).catch(() => process.exit(1));
+
+const licences = licencesOf(Object.keys(bundled.metafile.inputs));
+writeFileSync("static/licences.txt", licences.join(`\n${"-".repeat(80)}\n\n`));
+for (const file of ["index.html", "icon.svg"]) copyFileSync(`src/${file}`, `static/${file}`);
+
+// The list of third parties' owners is published on npm only.
+const owners = "../topics/third_party_web";
+mkdirSync(owners, { recursive: true });
+copyFileSync("node_modules/third-party-web/dist/entities.json", `${owners}/entities.json`);
+copyFileSync("node_modules/third-party-web/LICENSE", `${owners}/LICENSE`);

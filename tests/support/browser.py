@@ -1,0 +1,93 @@
+"""A real Chromium on the UI. Import both fixtures: `from tests.support.browser import chromium, ui`.
+
+`page = ui(client, "entities")` opens that view of the client's corpus and gives a Playwright page.
+The test fails if the page logs an error. `serious_findings(page)` runs axe.
+"""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from corpuscore.ui import STATIC
+
+AXE = STATIC.parent / "node_modules" / "axe-core" / "axe.min.js"
+# WebGL without a graphics card.
+FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--ignore-gpu-blocklist"]
+LAPTOP, TABLET = {"width": 1366, "height": 820}, {"width": 820, "height": 1100}
+
+
+def find_chromium():
+    return next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+
+
+def lacking(reason):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+@contextmanager
+def launched():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+        yield browser
+        browser.close()
+
+
+# Not for the session: while Playwright runs, its thread can start no other event loop.
+@pytest.fixture(scope="module")
+def chromium():
+    try:
+        import playwright  # noqa: F401
+    except ImportError:
+        lacking("Playwright is not installed: pip install 'corpuscore[browser]'")
+    if not find_chromium():
+        lacking("There is no Chromium on the PATH.")
+    if not (STATIC / "app.js").exists():
+        lacking("The UI is not built: run `npm run build` in corpuscore/ui.")
+    with launched() as browser:
+        yield browser
+
+
+@pytest.fixture
+def ui(chromium, exits):
+    """`ui(client, view="", corpus="default", **context_options)`. With `view=None`, the start.
+
+    `page.errors` lists the console's errors: clear it after one that the test means to cause.
+    """
+    errors = []
+
+    def open_view(client, view="", corpus="default", **options):
+        if view is not None and corpus == "default":
+            client.get_summary()  # the default corpus is made on first use
+        context = chromium.new_context(**{"viewport": LAPTOP} | options)
+        exits.callback(context.close)
+        context.set_default_timeout(30_000)
+        page = context.new_page()
+        page.errors = errors
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(client.url + ("/" if view is None else f"/#/{corpus}/{view}"))
+        return page
+
+    yield open_view
+    assert errors == []
+
+
+def serious_findings(page):
+    """What axe finds of serious or critical impact on the page as it is now."""
+    if not AXE.exists():
+        lacking("axe-core is not installed: run `npm ci` in corpuscore/ui.")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8") + ";0")
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+    return [
+        f"{finding['id']}: {node['html'][:200]} {node['failureSummary']}"
+        for finding in found
+        if finding["impact"] in ("serious", "critical")
+        for node in finding["nodes"][:3]
+    ]
