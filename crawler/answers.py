@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from corpuscore.shapes.fetching import Failure, Task
+from corpuscore.shapes.visits import Visit
 
 
 @dataclass(slots=True)
@@ -17,7 +18,13 @@ class Answer:
     is_html: bool
     answered_at: float
     """The `time.monotonic()` of its first byte, from which the host's delay counts."""
+    url: str | None = None
+    """What the page's links are relative to, if not the URL asked for."""
+    is_rendered: bool = False
+    moves_to: str | None = None
+    """The LRU to which a script sends the browser."""
     screenshot: bytes | None = None
+    visit: Visit | None = None
 
     def header(self, name: str) -> str | None:
         name = name.lower()

@@ -35,6 +35,10 @@ def explain(
             return FetchFailed(Failure.TIMEOUT, f"The connection to {host} timed out.")
         size = f"{setup.max_page_size / 1e6:g} MB"
         return FetchFailed(Failure.TOO_LARGE, f"The page is larger than the size limit of {size}.")
+    if isinstance(error, NotImplementedError):
+        return FetchFailed(
+            Failure.PROXY, "https pages need a crawl.proxy that starts with http://."
+        )
     if isinstance(error, TunnelError):
         return FetchFailed(Failure.PROXY, f"The proxy could not connect to {host}.")
     if setup.proxy and isinstance(error, _NOT_CONNECTED):

@@ -59,9 +59,8 @@ class LiveWeb:
     def _use_proxy(self, proxy: str) -> None:
         parts = urlsplit(proxy)
         self._meta["proxy"] = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-        if parts.username is not None:
-            credentials = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
-            self._headers["Proxy-Authorization"] = "Basic " + b64encode(credentials).decode()
+        if login := proxy_authorization(proxy):
+            self._headers["Proxy-Authorization"] = login
 
     async def fetch(self, task: Task, extra_headers: dict[str, str] | None = None) -> Answer:
         self._guard.check_url(task.url, self._options.typed_origins)
@@ -92,6 +91,14 @@ class LiveWeb:
     async def close(self) -> None:
         self._closing.set()
         await self._crawling
+
+
+def proxy_authorization(proxy: str) -> str | None:
+    parts = urlsplit(proxy)
+    if parts.username is None:
+        return None
+    credentials = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
+    return "Basic " + b64encode(credentials).decode()
 
 
 def _on_headers(headers: Headers, body_length: int | str, request: Request) -> None:

@@ -24,7 +24,7 @@ MAX_KEPT_HEADERS = 200
 async def make_record(task: Task, answer: Answer) -> Record:
     if not 100 <= answer.status <= 999:
         return Record(failure=Failure.UNREADABLE, error="The answer is not valid HTTP.")
-    record = Record(status=answer.status, screenshot=answer.screenshot)
+    record = Record(status=answer.status, screenshot=answer.screenshot, visit=answer.visit)
     headers = {}
     for name, value in answer.headers[:MAX_KEPT_HEADERS]:
         key = name.lower()
@@ -47,7 +47,7 @@ async def make_record(task: Task, answer: Answer) -> Record:
 async def _read_page(task: Task, answer: Answer, record: Record) -> None:
     body, encoding = answer.body, answer.encoding or "utf-8"
     try:
-        page = await parse_in_time(body, encoding, task.url, task.suspect)
+        page = await parse_in_time(body, encoding, answer.url or task.url, task.suspect)
     except LimitExceeded as error:
         record.failure, record.error = Failure.UNREADABLE, str(error)
         return
@@ -55,6 +55,12 @@ async def _read_page(task: Task, answer: Answer, record: Record) -> None:
     record.refreshes_to, record.only_script = page.refreshes_to, page.only_script
     record.body, record.body_hash = compress(body), content_hash(body)
     record.encoding = encoding
+    if answer.is_rendered:
+        # The validators describe the page before its scripts ran.
+        record.only_script, record.etag, record.last_modified = False, None, None
+    if answer.moves_to:
+        record.refreshes_to = answer.moves_to
+        record.links = list(dict.fromkeys([*record.links, answer.moves_to]))
 
 
 def _read_file(want: Want, answer: Answer, record: Record) -> None:

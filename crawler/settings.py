@@ -7,6 +7,7 @@ from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from twisted.internet._sslverify import ClientTLSOptions
+from twisted.internet.abstract import FileDescriptor
 from twisted.internet.ssl import CertificateOptions, platformTrust
 from twisted.web._newclient import HTTPClientParser
 from twisted.web.iweb import IPolicyForHTTPS
@@ -15,6 +16,8 @@ from zope.interface import implementer  # type: ignore[import-untyped]
 IDLE_CONNECTION_SECONDS = 30
 # Twisted stops at 16 kB a header, which some sites' Content-Security-Policy exceeds.
 HTTPClientParser.MAX_LENGTH = 256 * 1024
+# Most pages then take one read, and one round of Scrapy's signals, rather than several.
+FileDescriptor.bufferSize = 120 * 1024
 
 
 @implementer(IPolicyForHTTPS)

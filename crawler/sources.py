@@ -1,11 +1,67 @@
-"""Choosing how a crawler gets its pages."""
+"""Choosing how a crawler gets its pages: live or from an archive, with or without a browser."""
 
-from corpuscore.shapes.fetching import FetchOptions, Setup
-from crawler.answers import Source
+from typing import TYPE_CHECKING
+
+from corpuscore.chromium import find_chromium
+from corpuscore.errors import Unavailable
+from corpuscore.shapes.fetching import Failure, FetchOptions, Setup, Task, Want
+from crawler.answers import Answer, FetchFailed, Source
+from crawler.archive import Archive
 from crawler.guard import AddressGuard
 from crawler.live import LiveWeb
+
+if TYPE_CHECKING:
+    from crawler.browser.rendering import Renderer
 
 
 def open_source(setup: Setup, options: FetchOptions, guard: AddressGuard) -> Source:
     """Returns at once: a source starts whatever it needs on its first fetch."""
-    return LiveWeb(setup, options, guard)
+    web = LiveWeb(setup, options, guard)
+    source = Archive(web, options) if options.archive else web
+    if options.render or options.screenshots:
+        return WithBrowser(source, setup, options, guard)
+    return source
+
+
+class WithBrowser:
+    """The page itself still comes from the plain source, with its limits and its reasons."""
+
+    def __init__(
+        self, source: Source, setup: Setup, options: FetchOptions, guard: AddressGuard
+    ) -> None:
+        self._source, self._setup, self._options, self._guard = source, setup, options, guard
+        self._renderer: Renderer | None = None
+
+    async def fetch(self, task: Task) -> Answer:
+        if task.want not in (Want.PAGE, Want.VISIT):
+            return await self._source.fetch(task)
+        renderer = self._renderer or self._open_renderer()
+        if task.want is Want.VISIT:
+            from crawler.browser.visiting import visit
+
+            return await visit(task, self._setup, self._options, self._guard)
+        answer = await self._source.fetch(task)
+        if 200 <= answer.status < 300 and answer.is_html and answer.body:
+            try:
+                await renderer.show(task, answer)
+            except FetchFailed as failed:
+                # A page is not lost for want of its picture.
+                if self._options.render or failed.failure is Failure.NO_WORKER:
+                    raise
+        return answer
+
+    def _open_renderer(self) -> "Renderer":
+        try:
+            find_chromium()
+        except Unavailable as error:
+            raise FetchFailed(Failure.NO_WORKER, str(error)) from None
+        from crawler.browser.rendering import Renderer
+
+        parts = self._source.fetch_part if isinstance(self._source, Archive) else None
+        self._renderer = Renderer(self._setup, self._options, self._guard, parts)
+        return self._renderer
+
+    async def close(self) -> None:
+        if self._renderer is not None:
+            await self._renderer.close()
+        await self._source.close()

@@ -55,7 +55,7 @@ class Shared(_Parts):
         self.resume = resume
         cluster = self._own(Cluster(config.cluster)) if config.cluster.scheduler else None
         self.parsers = self._own(DeadlinePool(workers=2))
-        self.cleaner = self._own(Cleaner())
+        self.cleaner = self._own(Cleaner(cluster))
         self.fetcher = self._own(Fetcher(config, cluster))
 
 

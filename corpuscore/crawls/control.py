@@ -14,7 +14,6 @@ from corpuscore.crawls.plan import make_plan, read_settings
 from corpuscore.crawls.run import Outcome
 from corpuscore.crawls.scheduler import Scheduler
 from corpuscore.errors import Conflict, LimitExceeded, NotFound
-from corpuscore.lru import parse_lru
 from corpuscore.memory import Memory, Reader, Writer
 from corpuscore.memory.records import load_records
 from corpuscore.memory.schema import crawls as tables
@@ -49,6 +48,7 @@ class Crawls:
         self.memory, self.fetcher = memory, fetcher
         self._cookies = CookieFile(memory.folder)
         self._scheduler = scheduler = Scheduler(memory, fetcher, self._cookies)
+        self.screenshots = scheduler.screenshots
         self._open.add(self)
         with memory.reading() as reader:
             unfinished = frozenset(jobs.active_by_entity(reader).values())
@@ -61,6 +61,7 @@ class Crawls:
     def close(self) -> None:
         self._open.discard(self)
         self._scheduler.close()
+        self.screenshots.close()
 
     def start(
         self,
@@ -70,14 +71,13 @@ class Crawls:
         started_by: str | None = None,
     ) -> Started:
         """Crawl each entity that is not being crawled."""
-        for url in request.start_urls or ():
-            parse_lru(url)
         with self._changing() as writer:
             records = load_records(writer, entity_ids)
             if len(records) < len(set(entity_ids)):
                 raise NotFound("A web entity has just been merged or deleted.")
             secrets = by_domain(cookies, [record.lru for record in records.values()])
-            plan = make_plan(read_settings(writer, self.fetcher.config), request, bool(secrets))
+            config = self.fetcher.config
+            plan = make_plan(config, read_settings(writer, config), request, bool(secrets))
             active = jobs.active_by_entity(writer)
             new = [id_ for id_ in dict.fromkeys(entity_ids) if id_ not in active]
             self._check_quota(started_by, len(new))
@@ -96,14 +96,14 @@ class Crawls:
 
     def _count(self, reader: Reader) -> int:
         scheduler = self._scheduler
-        unsaved = set(scheduler.unsaved)
+        unsaved, halted = set(scheduler.unsaved), scheduler.halted_by
         active, rolling = reader.sql_json(
             "SELECT json_array((SELECT json_group_array(id) FROM crawls"
             " WHERE state IN ('queued', 'running', 'paused')),"
             " (SELECT json_group_array(id) FROM snowballs WHERE state = 'running'))"
         )
         count = len(set(active) - scheduler.dormant - unsaved)
-        return count or (0 if unsaved else len(set(rolling) - scheduler.dormant_snowballs))
+        return count or (0 if halted else len(set(rolling) - scheduler.dormant_snowballs))
 
     def find(
         self, state: State | None = None, entity_id: int | None = None, limit: int | None = None
@@ -146,6 +146,9 @@ class Crawls:
             else:
                 self._expect_active(writer, crawl_id, "resumed")
             if crawl.can_resume:
+                plan = writer.value(select(crawls.c.plan).where(crawls.c.id == crawl_id))
+                if plan["has_cookies"] and not self._cookies.of(crawl_id):
+                    raise Conflict("This crawl's cookies were not kept. Start another with them.")
                 jobs.set_state(writer, [crawl_id], "queued")
             self._scheduler.dormant -= {crawl_id}
             return self._get(writer, crawl_id)
@@ -170,6 +173,9 @@ class Crawls:
             reason = "A later snowball took its place."
             snowballs.end(writer, scheduler.dormant_snowballs, "cancelled", reason)
             seeds = snowballs.uncrawled_members(writer) if seeds is None else seeds
+            cut_short = crawls.c.snowball_id.in_(among(scheduler.dormant_snowballs))
+            unfinished = writer.column(select(crawls.c.entity_id).where(cut_short, jobs.IS_ACTIVE))
+            seeds = list(load_records(writer, [*seeds, *unfinished]))
             active = jobs.active_by_entity(writer)
             self._check_quota(started_by, len(set(seeds) - active.keys()))
             id_ = snowballs.begin(writer, self.fetcher.config, seeds, limits, request, started_by)
@@ -205,9 +211,6 @@ class Crawls:
 
     def _retry(self, writer: Writer, crawl: CrawlDetails) -> None:
         this = crawls.c.id == crawl.id
-        had_cookies = writer.value(select(crawls.c.plan).where(this))["has_cookies"]
-        if had_cookies and not self._cookies.of(crawl.id):
-            raise Conflict("The cookies of this crawl were not kept. Start a new crawl with them.")
         self._check_quota(crawl.started_by, 1)
         writer.sql(
             "UPDATE frontier SET outcome = NULL, note = NULL"

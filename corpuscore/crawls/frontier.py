@@ -16,6 +16,8 @@ from corpuscore.memory.transaction import json_text
 from corpuscore.shapes.fetching import Failure
 
 _NEVER = 1 << 62
+# A sample this large shows any trap again.
+_MOST_RECALLED = 20_000
 _COLUMNS = "crawl_id, key, kind, page_id, lru, host, depth, priority, hops, outcome, note"
 _NOT_FOLLOWED = (None, Outcome.EXCLUDED, Outcome.FOREIGN, Failure.DISALLOWED)
 _decode_entries = msgspec.json.Decoder(list[Entry]).decode
@@ -162,9 +164,9 @@ def recall(reader: Reader, run: Run) -> None:
     )
     run.waiting.update({row.host: row.entries for row in waiting})
     for lru in reader.sql_json(
-        "SELECT json_group_array(pages.lru) FROM frontier"
-        " CROSS JOIN pages ON pages.id = page_id WHERE crawl_id = ?",
-        run.id,
+        "SELECT json_group_array(lru) FROM (SELECT pages.lru FROM frontier"
+        " CROSS JOIN pages ON pages.id = page_id WHERE crawl_id = ? LIMIT ?)",
+        *(run.id, _MOST_RECALLED),
     ):
         run.lookalikes.tier(lru, 0)
 

@@ -34,6 +34,7 @@ def corpus_options(reader: Reader, fetcher: Fetcher) -> FetchOptions:
         obey_robots=settings.obey_robots,
         archive=settings.archive if settings.archive_date else "",
         archive_date=settings.archive_date or "",
+        archive_days=settings.archive_days,
     )
 
 
@@ -78,8 +79,9 @@ def _load(reader: Reader, fetcher: Fetcher, cookies: CookieFile, ids: Sequence[i
         options = msgspec.structs.replace(
             shared, user_agent=plan.user_agent, render=plan.render, screenshots=plan.screenshots
         )
+        secrets = cookies.of(id_) if plan.has_cookies else {}
         session = fetcher.session(options, robots_read_after=now)
-        runs.append(Run(id_, entity_id, plan, Counts(*counts), seconds, session, cookies.of(id_)))
+        runs.append(Run(id_, entity_id, plan, Counts(*counts), seconds, session, secrets))
     return runs
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime
-from importlib.util import find_spec
 from typing import Any
 
 import msgspec
@@ -12,11 +11,12 @@ from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 from sqlalchemy import select
 
+from corpuscore.chromium import find_chromium
 from corpuscore.config import Config
 from corpuscore.crawls.fetching.fetcher import USER_AGENT
 from corpuscore.crawls.platforms import PLATFORMS
-from corpuscore.errors import Conflict, Forbidden, InvalidInput, Unavailable, quoted
-from corpuscore.lru import parse_lru, url_to_lru
+from corpuscore.errors import Conflict, Forbidden, InvalidInput, LimitExceeded, quoted
+from corpuscore.lru import lru_to_url, parse_lru, url_to_lru
 from corpuscore.memory.schema.core import fetches
 from corpuscore.memory.schema.crawls import crawl_settings, crawls
 from corpuscore.memory.structure import Reader, Writer
@@ -25,6 +25,7 @@ from corpuscore.shapes.crawls import ACTIVE_STATES, CrawlRequest, CrawlSettings,
 WAYBACK_MACHINE = "https://web.archive.org/web/"
 # The frontier keeps a depth in 20 bits.
 MAX_DEPTH = 1_000_000
+MAX_PATTERN_TEXT = 20_000
 _HEADER_VALUE = re.compile(r"[ -~]*")
 
 
@@ -59,6 +60,7 @@ def read_settings(reader: Reader, config: Config) -> CrawlSettings:
         "screenshots": False,
         "archive": WAYBACK_MACHINE,
         "archive_date": None,
+        "archive_days": 365,
         "platforms": PLATFORMS,
     }
     values |= reader.sql_json("SELECT json_group_object(name, json(value)) FROM crawl_settings")
@@ -76,6 +78,8 @@ def change_settings(writer: Writer, config: Config, change: SettingsChange) -> C
         given["archive_date"] = _moment(given["archive_date"])
     if given.get("archive"):
         url_to_lru(given["archive"])
+        if "@" in given["archive"].partition("//")[2].partition("/")[0]:
+            raise InvalidInput("An archive's address cannot hold a password: backups would too.")
     for platform in given.get("platforms") or ():
         parse_lru(platform)
     for name, value in given.items():
@@ -83,7 +87,7 @@ def change_settings(writer: Writer, config: Config, change: SettingsChange) -> C
         if value not in (None, ""):
             writer.execute(crawl_settings.insert().values(name=name, value=value))
     after = read_settings(writer, config)
-    make_plan(after, CrawlRequest())
+    make_plan(config, after, CrawlRequest())
     if after.archive_date != before.archive_date and _has_begun(writer):
         raise Conflict(
             "This corpus already holds pages or has crawls under way, and dates must not mix."
@@ -92,16 +96,26 @@ def change_settings(writer: Writer, config: Config, change: SettingsChange) -> C
     return after
 
 
-def make_plan(settings: CrawlSettings, request: CrawlRequest, has_cookies: bool = False) -> Plan:
+def make_plan(
+    config: Config, settings: CrawlSettings, request: CrawlRequest, has_cookies: bool = False
+) -> Plan:
     given = {name: value for name, value in asdict(request).items() if value not in (None, "")}
     values = asdict(settings) | given | {"has_cookies": has_cookies}
     values["depth"] = min(values["depth"], MAX_DEPTH)
+    if request.start_urls:  # canonical, which leaves credentials out
+        values["start_urls"] = [lru_to_url(parse_lru(url)) for url in request.start_urls]
     plan = msgspec.convert(values, Plan)
     check_header("The user agent", plan.user_agent)
     exclusion(plan.exclude)
-    if (plan.render or plan.screenshots) and find_spec("playwright") is None:
-        raise Unavailable("Rendering needs Playwright: pip install 'corpuscore[browser]'.")
+    if plan.render or plan.screenshots:
+        check_can_render(config)
     return plan
+
+
+def check_can_render(config: Config) -> None:
+    """A cluster's workers need the browser, and say so themselves if they lack it."""
+    if not config.cluster.scheduler:
+        find_chromium()
 
 
 def check_header(what: str, value: str) -> None:
@@ -113,6 +127,8 @@ def exclusion(patterns: list[str]) -> Callable[[str], object] | None:
     """A test of URLs. A pattern is text found anywhere, with `*` for anything and `$` to end."""
     if not patterns:
         return None
+    if sum(map(len, patterns)) > MAX_PATTERN_TEXT:
+        raise LimitExceeded(f"Excluded patterns may have {MAX_PATTERN_TEXT:,} characters in all.")
     expressions = [
         ".*".join(map(re2.escape, pattern.removesuffix("$").split("*")))
         + ("$" if pattern.endswith("$") else "")

@@ -4,39 +4,32 @@ import logging
 import shutil
 import threading
 import time
-from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
-from functools import partial
 
 from sqlalchemy import select
 
 from corpuscore.crawls import endings, jobs, snowballs, supply
 from corpuscore.crawls.cookies import CookieFile
 from corpuscore.crawls.fetching.fetcher import Fetcher
-from corpuscore.crawls.fetching.session import Work
-from corpuscore.crawls.intake import Arrival, Intake
+from corpuscore.crawls.inbox import Inbox
+from corpuscore.crawls.intake import Intake
 from corpuscore.crawls.opening import open_runs
-from corpuscore.crawls.run import Entry, Run
+from corpuscore.crawls.run import Run
+from corpuscore.crawls.screenshots import Screenshots
 from corpuscore.errors import StorageError
 from corpuscore.memory import Memory, Writer
 from corpuscore.memory.schema.crawls import crawls
-from corpuscore.memory.transaction import among
 from corpuscore.memory.turns import Turns
-from corpuscore.shapes.fetching import Record
+from corpuscore.shapes.crawls import State
 
 log = logging.getLogger(__name__)
 
-# A transaction costs as much as a dozen pages, and a crash costs the records not yet stored. So
-# records gather for some multiple of the time that the last ones took to store.
-GATHER_FACTOR = 6
-SHORTEST_GATHER, LONGEST_GATHER = 0.025, 0.25
-# A user's write waits for one transaction at most: about 40 ms at the smaller size.
-LINKS_PER_BATCH = 30_000
-LINKS_PER_BATCH_WHILE_CURATED = 8000
+MAX_REMEMBERED_DEPTHS = 500_000
 # Crawls stop while there is still room to say so, and to go on curating.
 RESERVE_BYTES = 100_000_000
 RESERVE_SHARE = 0.02
+RETRY_SECONDS = 0.25
 
 _WANTS_TO_RUN = crawls.c.state.in_(("queued", "running")) | (
     (crawls.c.state == "paused") & crawls.c.held
@@ -48,6 +41,7 @@ class Scheduler:
 
     def __init__(self, memory: Memory, fetcher: Fetcher, cookies: CookieFile) -> None:
         self.turns = Turns()
+        self.screenshots = Screenshots(memory.folder)
         self.runs: dict[int, Run] = {}
         self.dormant: frozenset[int] = frozenset()
         """Unfinished crawls of an earlier server, which this one leaves alone."""
@@ -55,12 +49,11 @@ class Scheduler:
         self.unsaved: dict[int, str] = {}
         """Crawls that have failed, with the reason, while the disk is too full to record it."""
         self._memory, self._fetcher, self._cookies = memory, fetcher, cookies
-        self._inbox: deque[Arrival] = deque()
-        self._wake = threading.Event()
+        self.halted_by: str | None = None
+        self._inbox = Inbox(self.runs)
+        self._wake = self._inbox.wake
         self._thread: threading.Thread | None = None
         self._is_closed = False
-        self._starved = 0
-        self._patience = SHORTEST_GATHER
         self._next_opening = 0.0
         self._has_news = False
         self._queue: list[int] = []
@@ -88,7 +81,10 @@ class Scheduler:
             with self.turns.take(urgent=False):
                 closing = self._is_closed
                 try:
-                    self.take_arrivals() if closing else self._tick()
+                    while closing and self._take_arrivals():
+                        pass
+                    if not closing:
+                        self._tick()
                 except StorageError as error:
                     self._halt(f"Stopped. {error} Make room, then resume the crawl.")
                 except Exception:
@@ -100,16 +96,16 @@ class Scheduler:
                     return
 
     def _gather(self) -> None:
-        if not (self.runs or self._queue or self.unsaved):
-            self._wake.wait()
+        if self.runs or self._queue:
+            self._inbox.gather()
         else:
-            self._wake.wait(self._patience)
+            self._wake.wait(RETRY_SECONDS if self.halted_by else None)
         self._wake.clear()
 
     def _tick(self) -> None:
         now = time.monotonic()
         elapsed, self._last_tick = now - self._last_tick, now
-        if self.unsaved:
+        if self.halted_by:
             try:
                 self.save_failures()
             except StorageError:
@@ -117,7 +113,7 @@ class Scheduler:
         if self.runs or self._has_news:
             self._check_disk()
         self._follow_boundaries()
-        self.take_arrivals()
+        self._take_arrivals()
         self._follow_workers(elapsed)
         if overdue := [run for run in self.runs.values() if run.is_out_of_time]:
             with self._memory.indexing() as writer:
@@ -125,21 +121,20 @@ class Scheduler:
         while self._open_queued():
             pass
 
-    def take_arrivals(self) -> None:
-        self._starved = 0
-        arrivals = [self._inbox.popleft() for _ in range(len(self._inbox))]
-        arrivals = [arrival for arrival in arrivals if self.runs.get(arrival.run.id) is arrival.run]
-        started = time.monotonic()
-        for batch in _batches(arrivals, self._memory.is_being_curated):
-            with self._memory.indexing() as writer:
-                Intake(writer).take(batch)
-                self._advance(writer, dict.fromkeys(arrival.run for arrival in batch))
+    def _take_arrivals(self) -> bool:
+        arrivals, started = self._inbox.take(self._memory.is_being_curated), time.monotonic()
         if arrivals:
-            patience = GATHER_FACTOR * (time.monotonic() - started)
-            self._patience = min(LONGEST_GATHER, max(SHORTEST_GATHER, patience))
+            self.screenshots.keep(arrivals)
+            with self._memory.indexing() as writer:
+                Intake(writer).take(arrivals)
+                self._advance(writer, dict.fromkeys(arrival.run for arrival in arrivals))
+            self._inbox.stored_in(time.monotonic() - started)
+        return bool(arrivals)
 
     def _advance(self, writer: Writer, runs: Collection[Run]) -> None:
         for run in runs:
+            if len(run.depths) > MAX_REMEMBERED_DEPTHS // len(self.runs):
+                run.depths.clear()
             if run.given_up:
                 keys = {key for key, entry in run.handed_out.items() if entry.host in run.given_up}
                 self._fetcher.soon(run.session.withdraw, keys)
@@ -150,7 +145,7 @@ class Scheduler:
                 if not run.is_pausing and (work := supply.next_work(writer, run, len(self.runs)))
             ]
             if handed:
-                self._fetcher.soon(self._start_fetching, handed)
+                self._fetcher.soon(self._inbox.start_fetching, handed)
         jobs.save_progress(writer, runs)
         if not self._is_closed:
             idle = [run for run in runs if not run.handed_out]
@@ -200,22 +195,6 @@ class Scheduler:
             self._advance(writer, runs)
         return self._has_news
 
-    def _start_fetching(self, handed: list[tuple[Run, list[tuple[Entry, Work]]]]) -> None:
-        """On the fetcher's thread, as `_arrive` is."""
-        for run, entries in handed:
-            run.unanswered += len(entries)
-            for entry, work in entries:
-                run.session.start(entry.key, work, partial(self._arrive, run, entry))
-
-    def _arrive(self, run: Run, entry: Entry, record: Record | None) -> None:
-        self._inbox.append(Arrival(run, entry, record, time.time()))
-        run.unanswered -= 1
-        if not run.unanswered:
-            # While most crawlers have work, the others can wait for the batch to fill.
-            self._starved += 1
-            if self._starved * 2 >= len(self.runs):
-                self._wake.set()
-
     def _follow_boundaries(self) -> None:
         """Take back the entries that now belong to another entity."""
         version = self._memory.shared_owners.version
@@ -241,8 +220,8 @@ class Scheduler:
         if changed:
             with self._memory.writing(urgent=False) as writer:
                 for reason, ids in changed.items():
-                    state = "paused" if waiting else "running"
-                    jobs.set_state(writer, ids, state, reason, held=bool(waiting))  # type: ignore[arg-type]
+                    state: State = "paused" if waiting else "running"
+                    jobs.set_state(writer, ids, state, reason, held=bool(waiting))
 
     def _check_disk(self) -> None:
         total, _, free = shutil.disk_usage(self._memory.folder)
@@ -258,24 +237,14 @@ class Scheduler:
         self._fetcher.places.ask(self, 0, 0)
         with suppress(StorageError), self._memory.reading() as reader:
             known = reader.column(select(crawls.c.id).where(_WANTS_TO_RUN))
-        self.unsaved = dict.fromkeys(set(known) - self.dormant, reason)
+        self.unsaved, self.halted_by = dict.fromkeys(set(known) - self.dormant, reason), reason
 
     def save_failures(self) -> None:
-        if not self.unsaved:
+        if self.halted_by is None:
             return
         with self._memory.indexing() as writer:
-            for crawl_id, reason in self.unsaved.items():
-                endings.end(writer, crawl_id, "failed", reason)
-            ended = select(crawls.c.snowball_id).where(crawls.c.id.in_(among(self.unsaved)))
-            snowballs.end(writer, writer.column(ended), "cancelled", reason)
-        self.unsaved = {}
-
-
-def _batches(arrivals: list[Arrival], is_being_curated: bool) -> Iterator[list[Arrival]]:
-    limit = LINKS_PER_BATCH_WHILE_CURATED if is_being_curated else LINKS_PER_BATCH
-    start = links = 0
-    for end, arrival in enumerate(arrivals, 1):
-        links += 20 + (len(arrival.record.links) if arrival.record else 0)
-        if links >= limit or end == len(arrivals):
-            yield arrivals[start:end]
-            start, links = end, 0
+            for crawl_id in self.unsaved:
+                endings.end(writer, crawl_id, "failed", self.halted_by)
+            rolling = snowballs.running(writer) - self.dormant_snowballs
+            snowballs.end(writer, rolling, "cancelled", self.halted_by)
+        self.unsaved, self.halted_by = {}, None

@@ -12,7 +12,7 @@ from corpuscore.config import Config
 from corpuscore.crawls import jobs
 from corpuscore.crawls.plan import make_plan, read_settings
 from corpuscore.crawls.platforms import Platforms
-from corpuscore.errors import Conflict, InvalidInput
+from corpuscore.errors import Conflict, InvalidInput, Unavailable
 from corpuscore.memory import Memory, Reader, Writer
 from corpuscore.memory.draft import Draft
 from corpuscore.memory.labels import set_tags
@@ -76,7 +76,7 @@ def begin(
         raise Conflict("A snowball is already under way in this corpus. Cancel it first.")
     if limits.total_pages is not None and limits.total_pages < len(seeds):
         raise InvalidInput(f"total_pages is less than the {len(seeds)} web entities to start from.")
-    make_plan(read_settings(writer, config), request)
+    make_plan(config, read_settings(writer, config), request)
     row = msgspec.structs.asdict(limits) | {
         "state": "running",
         "started_at": time.time(),
@@ -101,7 +101,10 @@ def advance(memory: Memory, config: Config, dormant: Collection[int]) -> None:
             return
     with memory.writing(urgent=False) as writer:
         for snowball in writer.execute(due).all():
-            _next_round(writer, config, snowball)
+            try:
+                _next_round(writer, config, snowball)
+            except Unavailable as error:  # the corpus's settings ask for a missing browser
+                end(writer, [snowball.id], "cancelled", str(error))
 
 
 def end(writer: Writer, ids: Iterable[int], state: str, reason: str | None) -> None:
@@ -156,7 +159,9 @@ def _crawl_round(
 ) -> None:
     if not entity_ids:
         return
-    plan = make_plan(read_settings(writer, config), msgspec.convert(snowball.request, CrawlRequest))
+    plan = make_plan(
+        config, read_settings(writer, config), msgspec.convert(snowball.request, CrawlRequest)
+    )
     if pages_left is not None:
         # An equal share for each round to come, or the first would leave nothing to the others.
         share = pages_left // (snowball.rounds - number + 1) // len(entity_ids)

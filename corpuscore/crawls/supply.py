@@ -17,6 +17,8 @@ from corpuscore.shapes.fetching import Failure, Record, Task, Want
 # behind, their records are all that can pile up in memory.
 PER_CORPUS = 4096
 LEAST_PER_CRAWL, MOST_PER_CRAWL = 16, 256
+# An entity's subdomains usually share one server, and may be endless.
+HOSTS_AT_ONCE = 16
 FOREIGN_NOTE = "The page belongs to another web entity."
 
 
@@ -25,12 +27,13 @@ def next_work(writer: Writer, run: Run, crawls: int) -> list[tuple[Entry, Work]]
     out = Counter(entry.host for entry in run.handed_out.values())
     budget = run.budget_left - sum(count for host, count in out.items() if host > 0)
     window = max(LEAST_PER_CRAWL, min(MOST_PER_CRAWL, PER_CORPUS // crawls))
-    share = max(2, window // max(1, len(run.waiting)))
+    share = max(2, window // max(1, min(len(run.waiting), HOSTS_AT_ONCE)))
     found = []
     for host in list(run.waiting):
+        if host not in out and len(out) >= HOSTS_AT_ONCE:
+            continue
         while out[host] <= share * 2 // 3 and out[host] < run.waiting[host]:
-            room = min(share - out[host], 2 * MOST_PER_CRAWL - len(run.handed_out))
-            room = min(room, budget) if host > 0 else room
+            room = min(share - out[host], budget) if host > 0 else share - out[host]
             if room <= 0 or host in run.given_up:
                 break
             entries = _in_first_tier(run, host, frontier.next_entries(writer, run, host, room))
@@ -38,7 +41,7 @@ def next_work(writer: Writer, run: Run, crawls: int) -> list[tuple[Entry, Work]]
             for entry in own:
                 run.handed_out[entry.key] = entry
                 found.append((entry, _work(run, entry)))
-            out[host] += len(own)
+            out.update(entry.host for entry in own)
             budget -= len(own) if host > 0 else 0
             if len(own) == len(entries):
                 break

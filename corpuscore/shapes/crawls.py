@@ -107,6 +107,7 @@ class CrawlSettings(Struct, frozen=True):
     screenshots: bool
     archive: str
     archive_date: str | None
+    archive_days: int
     platforms: list[str]
 
 
@@ -125,6 +126,7 @@ class SettingsChange(Struct, forbid_unknown_fields=True):
     screenshots: bool | UnsetType | None = UNSET
     archive: str | UnsetType | None = UNSET
     archive_date: str | UnsetType | None = UNSET
+    archive_days: Annotated[int, Meta(ge=0, le=36_500)] | UnsetType | None = UNSET
     platforms: Annotated[list[str], Meta(max_length=10_000)] | UnsetType | None = UNSET
 
 

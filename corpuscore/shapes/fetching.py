@@ -5,6 +5,8 @@ from enum import StrEnum
 import msgspec
 from msgspec import Struct
 
+from corpuscore.shapes.visits import Visit
+
 
 class Want(StrEnum):
     """What a worker makes of an answer."""
@@ -14,6 +16,7 @@ class Want(StrEnum):
     ROBOTS = "robots"  # the first bytes of the body
     SITEMAP = "sitemap"  # the listed URLs, as links
     HEADERS = "headers"
+    VISIT = "visit"  # what a browser loads for the page; needs `FetchOptions.render`
 
 
 class Failure(StrEnum):
@@ -27,6 +30,8 @@ class Failure(StrEnum):
     TOO_LARGE = "too_large"
     TOO_SLOW = "too_slow"
     UNREADABLE = "unreadable"
+    BROWSER = "browser"
+    NOT_ARCHIVED = "not_archived"
     # These are decided in the server.
     DISALLOWED = "disallowed"
     NO_ROBOTS = "no_robots"
@@ -58,6 +63,8 @@ class FetchOptions(Struct, frozen=True):
     archive: str = ""
     """A Memento TimeGate. It is then the host that is paced, and robots.txt is not asked for."""
     archive_date: str = ""
+    archive_days: int = 0
+    """How far from the date a copy may be; 0 for any distance."""
 
 
 class Open(Struct, tag=True, frozen=True):
@@ -79,6 +86,8 @@ class Task(Struct, tag=True, gc=False):
     cookie: str | None = None
     suspect: bool = False
     """A worker died while it had this task, so the page is parsed in a process of its own."""
+    settle: float = 0
+    """Seconds for which a visit goes on after the page has loaded."""
     crawler: int = 0
     ticket: int = 0
 
@@ -116,6 +125,7 @@ class Record(Struct, omit_defaults=True, gc=False):
     only_script: bool = False
     is_sitemap_index: bool = False
     screenshot: bytes | None = None
+    visit: Visit | None = None
 
     @property
     def is_success(self) -> bool:

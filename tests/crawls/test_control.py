@@ -1,8 +1,10 @@
 """Reasons, pace, pausing, settings, secrets, events and snowballs."""
 
 import json
+import random
 import threading
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -161,6 +163,20 @@ def test_a_long_retry_after_ends_the_crawl_with_that_reason(web, corpus):
     assert web.fetched() == [site + "/", site + "/1"]
 
 
+def test_a_crawl_says_what_slows_it(web, corpus):
+    web.add("http://leisurely.test/robots.txt", "User-agent: *\nCrawl-delay: 30")
+    web.add("http://resting.test/", Reply(503, headers={"Retry-After": "90"}))
+    web.add("http://glacial.test/robots.txt", "User-agent: *\nCrawl-delay: 86400")
+    for name in ("leisurely", "resting", "glacial"):
+        start(corpus, f"http://{name}.test/")
+    wait_until(lambda: all(crawl["reason"] for crawl in corpus.call("getCrawls")))
+    leisurely, resting, glacial = corpus.call("getCrawls")
+    assert (leisurely["state"], "30 seconds between" in leisurely["reason"]) == ("running", True)
+    assert (resting["state"], "90 s" in resting["reason"]) == ("running", True)
+    wait_until(lambda: corpus.call("getCrawls", "failed"))
+    assert "86400 seconds" in glacial["reason"]
+
+
 def test_cookies_reach_their_site_only_and_are_not_kept(web, corpus, caplog):
     site = "http://members.test"
     gate = gated(web, site + "/", "http://sub.members.test/", "http://alias.test/")
@@ -301,3 +317,20 @@ class TestSnowball:
         gate.set()
         assert corpus.call("monitorCrawl") == 0
         assert len(self.rounds(corpus)) == 3
+
+
+def test_pausing_and_resuming_at_random_fetches_each_page_once(web, corpus):
+    generator, sites = random.Random(2), [f"http://restless{n}.test" for n in range(3)]
+    for site in sites:
+        for n in range(60):
+            web.add(f"{site}/{n or ''}", Reply(body=html(f"/{n + 1}", f"/{2 * n + 1}"), delay=0.01))
+    ids = [start(corpus, site, depth=99) for site in sites]
+    for _ in range(60):
+        with suppress(Conflict):  # it has finished
+            corpus.call(generator.choice(["pauseCrawl", "resumeCrawl"]), generator.choice(ids))
+        time.sleep(generator.random() * 0.01)
+    for paused in corpus.call("getCrawls", "paused"):
+        corpus.call("resumeCrawl", paused["id"])
+    wait(corpus)
+    assert [(c["state"], c["pages"]) for c in corpus.call("getCrawls")] == [("finished", 60)] * 3
+    assert len(web.fetched()) == len(set(web.fetched()))

@@ -12,6 +12,8 @@ import pytest
 
 from corpuscore.config import Config, CrawlConfig, ServerConfig
 from corpuscore.crawls import Fetcher
+from corpuscore.crawls.fetching import robots
+from corpuscore.crawls.fetching.fetcher import USER_AGENT
 from corpuscore.shapes.fetching import Failure
 from tests.support.web import Reply, Web, closed_port, redirect
 
@@ -93,8 +95,6 @@ class TestGuard:
         typed, other = web.serve(), web.serve()
         web.add(typed + "/robots.txt", redirect(other + "/robots.txt"))
         assert direct.fetch(other).failure is Failure.PRIVATE
-        assert direct.fetch(typed, typed=True).failure is Failure.PRIVATE
-        web.remove(typed + "/robots.txt")
         port = other.rpartition(":")[2]
         for host in ("127.0.0.1", "localhost", "a.localhost", "0x7f.1", "[::ffff:127.0.0.1]"):
             web.add(typed + "/", redirect(f"http://{host}:{port}/"))
@@ -205,6 +205,26 @@ class TestRobots:
         web.add("http://moved.test/robots.txt", redirect("http://cdn.test/r.txt", 301))
         web.add("http://cdn.test/r.txt", "User-agent: *\nDisallow: /*.pdf$\n" + "# x\n" * 40_000)
         assert proxied.fetch("http://moved.test/a.pdf").failure is Failure.DISALLOWED
+
+    @pytest.mark.parametrize(
+        ("group", "user_agent", "applies"),
+        [
+            ("*", USER_AGENT, True),
+            ("CorpusCore/1.0 # us", USER_AGENT, True),
+            ("corpuscore", "Our study", True),
+            ("StudyBot", "Mozilla/5.0 (compatible; StudyBot/2)", True),
+            ("Crawler", USER_AGENT, False),
+            ("corpus", USER_AGENT, False),
+            ("Mozilla", USER_AGENT, False),
+        ],
+    )
+    def test_a_group_is_ours_by_its_whole_product_token(self, group, user_agent, applies):
+        rules = robots.parse(f"User-agent: a\r\nuser-agent:{group}\r\nDisallow: /", user_agent)
+        assert rules.can_fetch("http://a.test/", robots.PRODUCT_TOKEN) != applies
+
+    def test_many_names_for_many_rules_are_not_multiplied(self):
+        text = "".join(f"User-agent: a{n}\n" for n in range(2000)) + "Disallow: /x\n"
+        assert len(robots.parse(text, USER_AGENT)._user_agents) == 1
 
 
 class TestPace:

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from corpuscore import __version__
+from corpuscore.cluster import Cluster
 from corpuscore.config import Config
 from corpuscore.crawls.fetching.hosts import Hosts
 from corpuscore.crawls.fetching.places import Places
 from corpuscore.crawls.fetching.processes import LocalProcesses
+from corpuscore.crawls.fetching.remote import RemoteWorkers
 from corpuscore.crawls.fetching.robots import RobotsCache
 from corpuscore.crawls.fetching.session import Session
 from corpuscore.crawls.fetching.workers import Worker, Workers
@@ -25,6 +27,7 @@ T = TypeVar("T")
 USER_AGENT = f"Mozilla/5.0 (compatible; corpuscore/{__version__}; research crawler)"
 # A crawl always reads robots.txt anew. Single fetches share a copy for this long.
 ROBOTS_SHARED_SECONDS = 600
+WORKERS_AWAITED_SECONDS = 10
 
 
 @dataclass(slots=True)
@@ -59,8 +62,8 @@ class Fetcher:
     from any other thread.
     """
 
-    def __init__(self, config: Config) -> None:
-        self.config = config
+    def __init__(self, config: Config, cluster: Cluster | None = None) -> None:
+        self.config, self.cluster = config, cluster
         self._lock = threading.Lock()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._workers: Workers | None = None
@@ -140,8 +143,15 @@ class Fetcher:
             self._thread.join()
 
     def _wait_for(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        future = asyncio.run_coroutine_threadsafe(coroutine, self._start())
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
         try:
-            return asyncio.run_coroutine_threadsafe(coroutine, self._start()).result()
+            # A crawl can wait for a cluster. A caller cannot, as it holds a thread of the server.
+            while not done.wait(WORKERS_AWAITED_SECONDS):
+                if (reason := self.waiting_reason) and future.cancel():
+                    raise Unavailable(reason)
+            return future.result()
         except CancelledError:
             raise _stopping() from None
 
@@ -175,6 +185,8 @@ class Fetcher:
     def _open_workers(self) -> Workers:
         crawl = self.config.crawl
         setup = Setup(crawl.proxy, crawl.allow_private, crawl.timeout, crawl.max_page_size)
+        if self.cluster is not None:
+            return RemoteWorkers(self.cluster, setup)
         return LocalProcesses(setup, crawl.workers)
 
 

@@ -29,7 +29,7 @@ def is_host_trouble(record: Record) -> bool:
 
 def may_pass(record: Record) -> bool:
     """Whether asking again later could give a better answer."""
-    return is_host_trouble(record) or record.status == 500
+    return is_host_trouble(record) or record.status == 500 or record.failure is Failure.BROWSER
 
 
 def origin_of(url: str) -> str:

@@ -10,8 +10,8 @@ from corpuscore.crawls.fetching.workers import Worker
 from corpuscore.errors import Unavailable
 from corpuscore.shapes.fetching import Setup
 
-# A process costs a second and 80 MB, which fewer crawlers than this do not repay.
-CRAWLERS_PER_NEW_PROCESS = 32
+# A process costs a second and 80 MB, so another starts only when each has this much to do.
+PAGES_PER_SECOND_PER_PROCESS = 300
 MAX_PROCESSES_BY_DEFAULT = 4
 IDLE_SECONDS = 120
 
@@ -20,6 +20,7 @@ def start_worker_process() -> tuple[subprocess.Popen[bytes], socket.socket]:
     """A worker, and the socket to it. It ends when that closes, however the parent died."""
     ours, theirs = socket.socketpair()
     with theirs:
+        theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)  # a batch of records
         try:
             process = subprocess.Popen(
                 # -P: a folder named `crawler` in the user's directory is not ours.
@@ -85,9 +86,9 @@ class LocalProcesses:
 
     async def choose(self) -> Worker:
         self._processes = [process for process in self._processes if not process.is_lost]
-        chosen = min(self._processes, key=lambda process: len(process.crawlers), default=None)
+        chosen = min(self._processes, key=lambda process: process.load, default=None)
         if chosen is None or (
-            len(chosen.crawlers) >= CRAWLERS_PER_NEW_PROCESS and len(self._processes) < self._limit
+            chosen.load >= PAGES_PER_SECOND_PER_PROCESS and len(self._processes) < self._limit
         ):
             chosen = WorkerProcess(self._setup)
             self._processes.append(chosen)

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -9,13 +10,15 @@ from weakref import WeakValueDictionary
 
 from protego import Protego
 
+from corpuscore.crawls.fetching.hosts import LONGEST_WAIT
 from corpuscore.shapes.fetching import Failure, Record
 
 PRODUCT_TOKEN = "corpuscore"
 MAX_AGE = 86_400
-LONGEST_CRAWL_DELAY = 86_400
 MAX_SHARED = 2000
 FAILURE_SHARED_SECONDS = 2
+_AGENT_LINE = re.compile(r"\s*user[-\s]*agent[\s:]+(\*(?!\w)|[\w-]*)", re.IGNORECASE).match
+_BROWSER_TOKENS = {"mozilla", "applewebkit", "gecko", "chrome", "safari", "firefox", "version"}
 # Failures that say more about the site than about its robots.txt, and are passed on as they are.
 _ABOUT_THE_SITE = frozenset(Failure) - {
     Failure.TOO_LARGE,
@@ -29,7 +32,6 @@ _ABOUT_THE_SITE = frozenset(Failure) - {
 class Rules:
     """What one origin allows one user agent."""
 
-    agent: str
     read_at: float
     parsed: Protego | None = None
     """None if there is no file, and so nothing is forbidden."""
@@ -41,11 +43,18 @@ class Rules:
     def sitemaps(self) -> list[str]:
         return list(self.parsed.sitemaps) if self.parsed else []
 
+    @property
+    def pace(self) -> str:
+        return f"robots.txt asks for {self.crawl_delay:g} seconds between requests."
+
     def refusal(self, url: str) -> Record | None:
         if self.unreachable:
             return Record(failure=self.unreachable.failure, error=self.unreachable.error)
-        if self.parsed and not self.parsed.can_fetch(url, self.agent):
+        if self.parsed and not self.parsed.can_fetch(url, PRODUCT_TOKEN):
             return Record(failure=Failure.DISALLOWED, error="robots.txt disallows this page.")
+        if self.crawl_delay > LONGEST_WAIT:
+            sentence = f"{self.pace} That is too slow to crawl."
+            return Record(failure=Failure.TOLD_TO_WAIT, error=sentence)
         return None
 
 
@@ -79,8 +88,7 @@ class RobotsCache:
 
 
 async def _read(record: Record, user_agent: str) -> Rules:
-    # Rules that name this software hold under any user agent.
-    rules = Rules(f"{user_agent} {PRODUCT_TOKEN}", time.monotonic())
+    rules = Rules(time.monotonic())
     status = record.status or 0
     if record.failure in _ABOUT_THE_SITE:
         rules.unreachable = record
@@ -91,7 +99,23 @@ async def _read(record: Record, user_agent: str) -> Rules:
         rules.unreachable = Record(failure=Failure.NO_ROBOTS, error=sentence)
     elif record.is_success and record.body:
         text = record.body.decode("utf-8-sig", "replace")
-        rules.parsed = await asyncio.to_thread(Protego.parse, text)
-        delay = rules.parsed.crawl_delay(rules.agent) or 0
-        rules.crawl_delay = min(max(delay, 0), LONGEST_CRAWL_DELAY) if math.isfinite(delay) else 0
+        rules.parsed = await asyncio.to_thread(parse, text, user_agent)
+        delay = rules.parsed.crawl_delay(PRODUCT_TOKEN) or 0
+        rules.crawl_delay = max(delay, 0) if math.isfinite(delay) else 0
     return rules
+
+
+def parse(text: str, user_agent: str) -> Protego:
+    """Rules to be asked about `PRODUCT_TOKEN`, which hold under any user agent.
+
+    Each group is first renamed to ours, `*` or one other. Protego would take a group for
+    "crawler" or "corpus" as ours, and it copies every rule for every name, so that a crafted
+    file of 500 kB would fill the memory.
+    """
+    own = set(re.findall(r"^[\w-]+|(?<=[ (;])[\w-]+(?=/)", user_agent.lower())) - _BROWSER_TOKENS
+    names = dict.fromkeys([*own, PRODUCT_TOKEN], PRODUCT_TOKEN) | {"*": "*"}
+    lines = text.splitlines()
+    for number, line in enumerate(lines):
+        if match := _AGENT_LINE(line):
+            lines[number] = f"User-agent: {names.get(match[1].lower(), 'other')}"
+    return Protego.parse("\n".join(lines))

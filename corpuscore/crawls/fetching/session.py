@@ -46,8 +46,8 @@ class Session:
         robots_read_after: float,
     ) -> None:
         self.options = options
-        self.slowed_by: str | None = None
-        """Set if robots.txt makes this crawler slower than it was told to be."""
+        self._pace: str | None = None
+        self._told_to_wait = (0.0, "")
         self._id = next(_crawler_ids)
         self._hosts, self._robots_cache, self._workers = hosts, robots_cache, workers
         self._robots_read_after = robots_read_after
@@ -56,6 +56,12 @@ class Session:
         self._placing = asyncio.Lock()
         self._under_way: dict[asyncio.Task[Record], _UnderWay] = {}
         self._is_withdrawn = False
+
+    @property
+    def slowed_by(self) -> str | None:
+        """What makes this crawler slower than it was told to be. Read from any thread."""
+        until, sentence = self._told_to_wait
+        return sentence if until > time.monotonic() else self._pace
 
     def start(self, key: int, work: Work, done: Callable[[Record | None], None]) -> None:
         """Fetch in the background. `done` gets None if the work is withdrawn first."""
@@ -125,14 +131,14 @@ class Session:
                 self._rules.clear()
             self._rules[origin] = rules
             if rules.crawl_delay > self.options.delay:
-                self.slowed_by = (
-                    f"robots.txt asks for {rules.crawl_delay:g} seconds between requests."
-                )
+                self._pace = rules.pace
         return rules
 
     async def _download_robots(self, url: str) -> Record:
-        for _ in range(MAX_ROBOTS_REDIRECTS + 1):
+        for hops in range(MAX_ROBOTS_REDIRECTS + 1):
             record = await self._persist(Task(url, Want.ROBOTS), self.options.delay)
+            if hops and record.failure is Failure.PRIVATE:
+                break  # as good as no file, which lets the pages say where the site has gone
             if record.location is None:
                 return record
             url = record.location
@@ -155,6 +161,9 @@ class Session:
             if record.failure is Failure.TOLD_TO_WAIT and earlier:
                 earlier.failure, earlier.error = record.failure, record.error
                 return earlier
+            if record.retry_after and may_pass(record):
+                sentence = f"The site asks for a wait of {record.retry_after:.0f} s (Retry-After)."
+                self._told_to_wait = (time.monotonic() + record.retry_after, sentence)
             # A timeout has cost enough already to count twice.
             attempts += 2 if record.failure is Failure.TIMEOUT else 1
             if attempts >= ATTEMPTS or not may_pass(record):
@@ -176,6 +185,10 @@ class Session:
 
     def _send(self, task: Task, turn: Turn) -> None:
         worker = self._worker
+        if worker is not None and (successor := worker.successors.pop(self._id, None)):
+            worker.close(self._id)
+            successor.open(self._id, self.options)
+            worker = self._worker = successor
         if worker is not None and not worker.is_lost and worker.ready.done():
             worker.ask(task, turn)
         else:

@@ -20,6 +20,8 @@ from corpuscore.shapes.fetching import (
     frame,
 )
 
+QUICKEST_ANSWER = 0.04
+
 _tickets = count(1)
 
 
@@ -32,13 +34,21 @@ class Worker(ABC):
     def __init__(self, name: str, setup: Setup) -> None:
         self.name = name
         self.crawlers: set[int] = set()
+        self.successors: dict[int, Worker] = {}
+        """Crawlers that are to go on at another worker, from their next request."""
         self.is_lost = False
+        self._rates: dict[int, float] = {}
         self.ready: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         """True once it takes tasks, or False if it was lost before that."""
         self._turns: dict[int, Turn] = {}
         self._outbox: list[Order] = []
         self._unframer = Unframer()
         self._order(setup)
+
+    @property
+    def load(self) -> float:
+        """About how many pages a second its crawlers will ask for."""
+        return sum(self._rates.values())
 
     @abstractmethod
     def transmit(self, data: bytes) -> None:
@@ -65,10 +75,12 @@ class Worker(ABC):
 
     def open(self, crawler: int, options: FetchOptions) -> None:
         self.crawlers.add(crawler)
+        self._rates[crawler] = 1 / max(options.delay, QUICKEST_ANSWER)
         self._order(Open(crawler, options))
 
     def close(self, crawler: int) -> None:
         self.crawlers.discard(crawler)
+        self._rates.pop(crawler, None)
         self._order(Close(crawler))
 
     def ask(self, task: Task, turn: Turn) -> None:

@@ -1,0 +1,82 @@
+"""The latest screenshot of each page, in a file that exists only once there is one."""
+
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from sqlalchemy import Column, Float, Integer, LargeBinary, MetaData, Table, Text, select
+
+from corpuscore.crawls.intake import Arrival
+from corpuscore.errors import NotFound
+from corpuscore.lru import lru_to_url, spellings
+from corpuscore.memory import Reader
+from corpuscore.memory.database import Database, Schema
+from corpuscore.memory.listing import owners_of_pages
+from corpuscore.memory.records import load_records
+from corpuscore.memory.transaction import iso_time
+from corpuscore.shapes.visits import Screenshot
+
+_metadata = MetaData()
+# By LRU, which means the same page even if this file was backed up later than the tables.
+_screenshots = Table(
+    "screenshots",
+    _metadata,
+    Column("lru", Text, primary_key=True),
+    Column("depth", Integer, nullable=False),
+    Column("taken_at", Float, nullable=False),
+    Column("jpeg", LargeBinary, nullable=False),
+)
+_SCHEMA = Schema(_metadata, int.from_bytes(b"ccSh"), page_size=16384)
+
+
+class Screenshots:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "screenshots.sqlite"
+        self._lock = threading.Lock()
+        self._database: Database | None = None
+
+    def keep(self, arrivals: Iterable[Arrival]) -> None:
+        rows = [
+            (entry.lru, entry.depth, time, record.screenshot)
+            for _, entry, record, time in arrivals
+            if record and record.screenshot
+        ]
+        if rows:
+            with self._opened().writing() as writer:
+                writer.write_rows("INSERT OR REPLACE INTO screenshots VALUES {}", rows)
+
+    def jpeg(self, lru: str) -> bytes:
+        """The page's picture, under whichever spelling it was crawled."""
+        if self._path.exists():
+            with self._opened().reading() as reader:
+                for spelling in spellings(lru):
+                    query = select(_screenshots.c.jpeg).filter_by(lru=spelling)
+                    if jpeg := reader.value(query):
+                        return bytes(jpeg)
+        raise NotFound(f"There is no screenshot of {lru_to_url(lru)}. Crawl with `screenshots`.")
+
+    def of_entity(self, reader: Reader, entity_id: int, limit: int | None) -> list[Screenshot]:
+        """Start pages first."""
+        if not self._path.exists():
+            return []
+        columns = _screenshots.c
+        found: set[tuple[int, str, float]] = set()
+        with self._opened().reading() as shots:
+            for prefix in load_records(reader, [entity_id])[entity_id].prefixes:
+                under = columns.lru.between(prefix, prefix + "\U0010ffff")
+                rows = shots.rows(select(*columns["depth", "lru", "taken_at"]).where(under))
+                found.update(map(tuple, rows))
+        listed = sorted(found)
+        owners = owners_of_pages(reader, [lru for _, lru, _ in listed])
+        own = [row for row, owner in zip(listed, owners, strict=True) if owner == entity_id]
+        return [Screenshot(lru_to_url(lru), lru, iso_time(at)) for _, lru, at in own[:limit]]
+
+    def close(self) -> None:
+        if self._database is not None:
+            self._database.close()
+
+    def _opened(self) -> Database:
+        with self._lock:
+            if self._database is None:
+                self._database = Database(self._path, _SCHEMA)
+            return self._database

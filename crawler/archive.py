@@ -1,0 +1,179 @@
+"""The web as it was at a date, through a Memento TimeGate (RFC 7089).
+
+An answer looks as the site's own did. Nothing without a Memento-Datetime counts as one, so no
+page of the live web or of the archive itself gets into a corpus.
+"""
+
+import asyncio
+import time
+from dataclasses import replace
+from datetime import datetime, timedelta
+from email.utils import format_datetime
+
+from corpuscore.lru import resolve_url
+from corpuscore.shapes.fetching import Failure, FetchOptions, Task, Want
+from crawler.answers import Answer, FetchFailed
+from crawler.live import LiveWeb
+from crawler.mementos import filed_under, http_date, linked, unwrap
+from crawler.records import REDIRECTS
+
+MAX_HOPS = 8
+REMEMBERED_PART_BYTES = 20_000_000
+_ORIGINAL_HEADER = "x-archive-orig-"
+
+
+class Archive:
+    """The server paces pages. The further requests that one page takes are paced here."""
+
+    def __init__(self, web: LiveWeb, options: FetchOptions) -> None:
+        self._web, self._delay, self._days = web, options.delay, options.archive_days
+        gate = options.archive
+        self._timegate = gate if gate.endswith(("/", "=")) else gate + "/"
+        self._date = datetime.fromisoformat(options.archive_date)
+        self._headers = {"Accept-Datetime": format_datetime(self._date, usegmt=True)}
+        self._answered_at = float("-inf")
+        self._part_turn = asyncio.Lock()
+        self._parts: dict[str, Answer | str] = {}
+        self._part_bytes = 0
+
+    async def fetch(self, task: Task) -> Answer:
+        """The task's cookie and validators are the site's business, and are not sent."""
+        url = self._timegate + task.url
+        asked: set[str] = set()
+        while url not in asked and len(asked) < MAX_HOPS:
+            if asked:
+                await self._pause()
+            asked.add(url)
+            answer = await self._ask(url, task.want)
+            captured = http_date(answer.header("Memento-Datetime"))
+            if answer.status in REDIRECTS:
+                target = resolve_url(url, answer.header("Location") or "") or url
+                if moved := self._site_redirect(task.url, url, target, answer, bool(captured)):
+                    return self._as_original(task.url, url, answer, captured, moved)
+                if filed_under(target) == filed_under(task.url):
+                    raise _no_copy()  # it sends us to the live page
+                url = _unaltered(target) or target
+            elif captured:
+                place = resolve_url(url, answer.header("Content-Location") or "") or url
+                better = None if _unaltered(url) == url else _unaltered(place)
+                if better is None or better in asked:
+                    return self._as_original(task.url, place, answer, captured)
+                url = better
+            elif better := self._announced(url, answer):
+                url = better
+            else:
+                return _archive_error(answer)
+        raise FetchFailed(Failure.NOT_ARCHIVED, "The archive holds only redirects of this page.")
+
+    async def fetch_part(self, url: str) -> Answer:
+        """A script, style or image of a page that is being rendered."""
+        async with self._part_turn:
+            if url not in self._parts:
+                if self._part_bytes > REMEMBERED_PART_BYTES:
+                    self._parts, self._part_bytes = {}, 0
+                await self._pause()
+                try:
+                    answer = await self.fetch(Task(url, Want.BYTES))
+                except FetchFailed as failed:
+                    if failed.failure is not Failure.NOT_ARCHIVED:
+                        raise
+                    self._parts[url] = str(failed)
+                else:
+                    if answer.status == 429 or answer.status >= 500:
+                        return answer
+                    self._parts[url] = answer
+                    self._part_bytes += len(answer.body)
+                self._part_bytes += 1000
+            if isinstance(part := self._parts[url], str):
+                raise FetchFailed(Failure.NOT_ARCHIVED, part)
+            return part
+
+    async def close(self) -> None:
+        await self._web.close()
+
+    async def _ask(self, url: str, want: Want) -> Answer:
+        try:
+            return await self._web.fetch(Task(url, want), self._headers)
+        finally:
+            self._answered_at = time.monotonic()
+
+    async def _pause(self) -> None:
+        await asyncio.sleep(max(0, self._answered_at + self._delay - time.monotonic()))
+
+    def _site_redirect(
+        self, page: str, url: str, target: str, answer: Answer, is_memento: bool
+    ) -> str | None:
+        """Where the site sent its visitors, unless this is the archive's own way to a copy."""
+        if target.startswith(self._timegate + "http"):
+            original = target.removeprefix(self._timegate)
+        elif wrapped := unwrap(target):
+            original = wrapped.original
+        elif is_memento:
+            original = resolve_url(page, answer.header("Location") or "") or page
+        else:
+            return None
+        if is_memento:
+            return original if original != page else None
+        # Some archives replay a redirect without dating it.
+        is_replayed = unwrap(url) and url != self._timegate + page
+        return original if is_replayed and filed_under(original) != filed_under(page) else None
+
+    def _announced(self, url: str, answer: Answer) -> str | None:
+        """pywb can answer with a frame, whose Link header names the copy shown in it."""
+        named = linked(answer.headers, "memento") if answer.status == 200 else []
+        return _unaltered(resolve_url(url, named[0]) or "") if len(named) == 1 else None
+
+    def _as_original(
+        self, page: str, url: str, answer: Answer, captured: datetime | None, moved: str = ""
+    ) -> Answer:
+        if captured and self._days and abs(captured - self._date) > timedelta(self._days):
+            raise FetchFailed(
+                Failure.NOT_ARCHIVED,
+                f"The archive's nearest copy is of {captured:%Y-%m-%d},"
+                f" more than {self._days} days from the corpus's date.",
+            )
+        if answer.status in (408, 429) or answer.status >= 500:
+            # Asking again would bring the same copy, and the archive is not in trouble.
+            sentence = f"The site answered {answer.status} when the archive visited this page."
+            raise FetchFailed(Failure.NOT_ARCHIVED, sentence)
+        wrapped = unwrap(url)
+        headers = [
+            (name[len(_ORIGINAL_HEADER) :], value)
+            for name, value in answer.headers
+            if name.lower().startswith(_ORIGINAL_HEADER)
+            and not name.lower().endswith(("-location", "-content-type", "-memento-datetime"))
+        ]
+        ours = {
+            "Content-Type": answer.header("Content-Type"),
+            "Location": moved,
+            "Memento-Datetime": captured and format_datetime(captured),
+            "Content-Location": wrapped.for_readers if wrapped else url,
+        }
+        headers = [(name, value) for name, value in ours.items() if value] + headers
+        body = wrapped.restore_links(answer.body) if wrapped and answer.is_html else answer.body
+        # Asked for `/news`, an archive gives its copy of `/news/`, whose links start from there.
+        originals = linked(answer.headers, "original") + ([wrapped.original] if wrapped else [])
+        same = (other for other in originals if filed_under(other) == filed_under(page))
+        return replace(answer, headers=headers, body=body, url=resolve_url(page, next(same, page)))
+
+
+def _unaltered(url: str) -> str | None:
+    return wrapped.unaltered if (wrapped := unwrap(url)) else None
+
+
+def _archive_error(answer: Answer) -> Answer:
+    """An archive that is overloaded is backed off from, and asked again, as any host is."""
+    if answer.status in (408, 429) or answer.status >= 500:
+        kept = [pair for pair in answer.headers if pair[0].lower() == "retry-after"]
+        return replace(answer, headers=kept, body=b"")
+    if answer.status in (404, 410):
+        raise _no_copy()
+    if answer.status >= 400:
+        sentence = f"The archive refuses to show this page (status {answer.status})."
+    else:
+        sentence = "The archive's answer has no Memento-Datetime. Is `archive` a Memento TimeGate?"
+    raise FetchFailed(Failure.NOT_ARCHIVED, sentence)
+
+
+def _no_copy() -> FetchFailed:
+    return FetchFailed(Failure.NOT_ARCHIVED, "The archive has no copy of this page.")

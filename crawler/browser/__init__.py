@@ -1,0 +1,1 @@
+"""Chromium, driven by Playwright. Imported only by a worker that is asked to render."""

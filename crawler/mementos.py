@@ -1,0 +1,72 @@
+"""Reading what a web archive says: the addresses of its copies, and its Link header."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+# The archive's own part, which holds a date, and then the original URL.
+_WRAPPED = re.compile(r"(https?://[^/]+)(/(?:[^?#]*?/)??\d{4}[^/?#]*/)(https?):/+(.*)", re.DOTALL)
+_WAYBACK_STAMP = re.compile(r"/(\d{14})(?:[a-z]{2}_)?/$")
+_LINK = re.compile(r'<([^<>]*)>((?:\s*;\s*[\w*-]+\s*=\s*(?:"[^"]*"|[^\s";,]*))*)')
+_RELATION = re.compile(r';\s*rel\s*=\s*(?:"([^"]*)"|([^\s";,]*))', re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Wrapped:
+    """An address like `https://archive.example/web/20150630120000/http://example.org/`."""
+
+    origin: str
+    folder: str
+    original: str
+
+    @property
+    def unaltered(self) -> str | None:
+        """Where Wayback and pywb serve the bytes as captured, with no banner and no rewriting."""
+        folder, count = _WAYBACK_STAMP.subn(r"/\1id_/", self.folder)
+        return self.origin + folder + self.original if count else None
+
+    @property
+    def for_readers(self) -> str:
+        return self.origin + _WAYBACK_STAMP.sub(r"/\1/", self.folder) + self.original
+
+    def restore_links(self, html: bytes) -> bytes:
+        """Take the archive's part off the addresses that it rewrote, whatever their date."""
+        collection = re.escape(self.folder.rsplit("/", 2)[0])
+        host = re.escape(self.origin.partition(":")[2])
+        wrapping = rf"(?:(?:https?:)?{host})?{collection}/\d{{4}}[\w:.-]{{0,30}}/(?=https?://)"
+        # Only at the start of an address: one that cites another archive's copy stays whole.
+        return re.sub(rf"""(?<=["'=(\s]){wrapping}""".encode(), b"", html)
+
+
+def unwrap(url: str) -> Wrapped | None:
+    match = _WRAPPED.fullmatch(url)
+    return Wrapped(match[1], match[2], f"{match[3]}://{match[4]}") if match else None
+
+
+def linked(headers: list[tuple[str, str]], relation: str) -> list[str]:
+    """The targets of the Link headers that have this relation, among others or alone."""
+    return [
+        target
+        for name, value in headers
+        if name.lower() == "link"
+        for target, parameters in _LINK.findall(value)
+        if (found := _RELATION.search(parameters))
+        and relation in (found[1] or found[2] or "").lower().split()
+    ]
+
+
+def http_date(text: str | None) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text or "")
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def filed_under(url: str) -> str:
+    """Archives keep one history for spellings that differ in no more than this drops."""
+    host, _, path = url.lower().partition("://")[2].partition("#")[0].partition("/")
+    host = re.sub(r"^www\d*\.|:(80|443)$", "", host)
+    path, _, query = path.partition("?")
+    return f"{host}/{path.rstrip('/')}?{'&'.join(sorted(query.split('&')))}"

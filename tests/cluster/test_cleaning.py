@@ -1,0 +1,62 @@
+"""Over TLS, with a worker under its nanny, as `dask worker` runs by default."""
+
+import os
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+
+from corpuscore.cluster import Cluster, ClusterPool
+from corpuscore.config import ClusterConfig
+from corpuscore.deadline import DeadlinePool, outcome
+from corpuscore.errors import LimitExceeded
+from tests.support.cluster import DaskCluster, kill, write_certificates
+from tests.support.crawling import crawl
+from tests.support.processes import is_alive
+from tests.support.servers import wait_until
+from tests.support.web import Web
+
+pytest.importorskip("distributed")
+
+TEXT = (
+    "<p>The harbour reopened on Monday, and the first ferries left before the fog had lifted.</p>"
+)
+
+
+def cleaners(process):
+    family = psutil.Process(process.pid).children(recursive=True)
+    return [member for member in family if is_alive(member) and member.nice() == 19]
+
+
+def test_text_is_cleaned_on_a_worker_under_a_deadline_and_here_once_it_is_gone(
+    serve, exits, tmp_path
+):
+    web, dask = exits.enter_context(Web()), exits.enter_context(DaskCluster(tmp_path, tls=True))
+    dask.start_scheduler()
+    worker = dask.start_worker("only")
+    client = serve(crawl={"proxy": web.proxy}, cluster=dask.config, text={"auto": True})
+    web.page("http://harbour.test/", text=TEXT * 5)
+    assert crawl(client, "http://harbour.test/")["pages"] == 1
+    (status,) = client.call("getServerStatus")["workers"]["workers"]
+    assert (status["name"], status["address"][:6]) == ("only", "tls://")
+    wait_until(lambda: client.call("countHits", "ferries"))
+    assert cleaners(worker)
+
+    stranger = ClusterConfig(dask.address, **write_certificates(tmp_path / "stranger"))
+    with closing(Cluster(stranger)) as refused:
+        wait_until(lambda: "check certificates" in refused.waiting_reason)
+
+    cluster = exits.enter_context(closing(Cluster(ClusterConfig(**dask.config))))
+    pool = exits.enter_context(closing(ClusterPool(cluster, DeadlinePool())))
+    wait_until(lambda: pool.threads == 1)
+    assert outcome(pool.submit(30, os.getpid)) in [process.pid for process in cleaners(worker)]
+    with pytest.raises(LimitExceeded):
+        outcome(pool.submit(0.2, time.sleep, 60))
+    with pytest.raises(ValueError, match="invalid literal"):
+        outcome(pool.submit(30, int, "x"))
+
+    pool.submit(90, time.sleep, 1)
+    interrupted = pool.submit(30, os.getppid)
+    kill(worker)
+    assert outcome(interrupted) == os.getpid()

@@ -1,0 +1,24 @@
+"""Chromium for tests."""
+
+import shlex
+
+import pytest
+
+from corpuscore.chromium import find_chromium
+from corpuscore.errors import Unavailable
+
+
+def chromium_or_skip():
+    try:
+        return find_chromium()
+    except Unavailable as error:
+        pytest.skip(str(error))
+
+
+def trusting_chromium(folder):
+    """A value for CORPUSCORE_CHROMIUM that accepts any certificate, such as those of `Web`."""
+    script = folder / "trusting-chromium"
+    program = shlex.quote(chromium_or_skip())
+    script.write_text(f'#!/bin/sh\nexec {program} --ignore-certificate-errors "$@"\n')
+    script.chmod(0o755)
+    return str(script)
