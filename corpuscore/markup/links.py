@@ -9,6 +9,8 @@ import can_ada
 from corpuscore.lru import cited_lru, head_of, resolve_url, unspelled
 
 MAX_LINKS = 20_000
+# A long <base> multiplies the size of every short link.
+MAX_LINK_TEXT = 5_000_000
 
 _OTHER_SCHEME = re.compile(r"\s*(?!https?:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 # An address like this is resolved by writing it after the site or the folder of its page.
@@ -27,8 +29,10 @@ def link_targets(hrefs: Iterable[str], url: str, base: str) -> tuple[list[str], 
     as_spelled = own_site + "p:"
     root, folder = _root_and_folder(base)
     targets: dict[str, str] = {}
-    skipped = 0
-    for href in dict.fromkeys([href.partition("#")[0] for href in hrefs]):
+    distinct = list(dict.fromkeys([href.partition("#")[0] for href in hrefs]))
+    limit = min(MAX_LINKS, MAX_LINK_TEXT // len(base))
+    skipped = max(0, len(distinct) - limit)
+    for href in distinct[:limit]:
         if href.startswith(("https://", "http://")):
             target = _target(href)
         elif root and _PLAIN_PATH(href):
@@ -48,8 +52,7 @@ def link_targets(hrefs: Iterable[str], url: str, base: str) -> tuple[list[str], 
                 lru = own_site + lru[len(site) :]
         if key not in targets and (href or key != own_key):
             targets[key] = lru
-    links = list(targets.values())
-    return links[:MAX_LINKS], skipped + max(0, len(links) - MAX_LINKS)
+    return list(targets.values()), skipped
 
 
 def _root_and_folder(base: str) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """One pass over a page's HTML for its title and links."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import frostwork
@@ -13,6 +14,8 @@ MAX_TITLE = 500
 QUICK_REFRESH_SECONDS = 5
 # Below this many visible characters, a page with scripts and no links shows nothing by itself.
 MIN_VISIBLE_TEXT = 100
+# Such a page may still have a link to skip ahead, or to advice on turning JavaScript on.
+MAX_FALLBACK_LINKS = 3
 
 # A streaming scan builds no tree: four times faster than a parser, at any depth of nesting.
 _SCAN = (
@@ -22,11 +25,14 @@ _SCAN = (
     .field("title", "title::text")
     .field("refresh", 'meta[http-equiv="refresh" i]::attr(content)')
 )
+# A browser shows what is in a template only if that declares a shadow root.
+_INERT_SCAN = frostwork.Page().field_all("hrefs", "template:not([shadowrootmode]) a::attr(href)")
 _TEXT_SCAN = (
     frostwork.Page()
     .field_join("all", "*::text")
     .field_join("hidden", "script::text, style::text, title::text")
     .field_join("fallback", "noscript ::text")
+    .field_all("advice", "noscript a::attr(href)")
     .field("script", "script")
 )
 _REFRESH = re.compile(r"\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(.+)", re.IGNORECASE | re.DOTALL)
@@ -57,6 +63,9 @@ def parse_page(html: str | bytes, url: str, encoding: str = "utf-8") -> ParsedPa
     if not base or not base.startswith(("http://", "https://")):
         base = url
     hrefs = found["hrefs"]
+    if b"<template" in html:
+        inert = _INERT_SCAN.extract(html, encoding=encoding).to_dict()["hrefs"]
+        hrefs = list(Counter(hrefs) - Counter(inert))
     refreshes_to = None
     if refresh := _refresh(found["refresh"]):
         seconds, href = refresh
@@ -65,7 +74,7 @@ def parse_page(html: str | bytes, url: str, encoding: str = "utf-8") -> ParsedPa
             refreshes_to = next(iter(link_targets([href], url, base)[0]), None)
     links, skipped = link_targets(hrefs, url, base)
     title = " ".join((found["title"] or "")[: 10 * MAX_TITLE].split())[:MAX_TITLE]
-    only_script = not links and _is_only_script(html, encoding)
+    only_script = len(hrefs) <= MAX_FALLBACK_LINKS and _is_only_script(html, encoding, hrefs)
     return ParsedPage(title or None, links, skipped, refreshes_to, only_script)
 
 
@@ -79,8 +88,10 @@ def _refresh(content: str | None) -> tuple[int, str] | None:
     return (int(match[1].partition(".")[0][:9] or 0), href) if href.strip(";") else None
 
 
-def _is_only_script(html: bytes, encoding: str) -> bool:
+def _is_only_script(html: bytes, encoding: str, hrefs: list[str]) -> bool:
     found = _TEXT_SCAN.extract(html, encoding=encoding).to_dict()
+    if any(href not in found["advice"] and not href.startswith("#") for href in hrefs):
+        return False
     shown, hidden, fallback = (
         len("".join((found[name] or "").split())) for name in ("all", "hidden", "fallback")
     )

@@ -22,6 +22,8 @@ def links(html, url=PAGE):
         ('<base href="//other.test/b/"><a href="c">', ["https://other.test/b/c"]),
         ('<a href="c"></a><base href="/b/"><base href="/z/">', [f"{SITE}/b/c"]),
         ('<base href="javascript:x"><a href="c">', [f"{SITE}/dir/c"]),
+        ('<template><a href="{{url}}"></a><a href=a></a></template><a href=a>', [f"{SITE}/dir/a"]),
+        ('<template shadowrootmode="open"><a href="/shown"></a></template>', [f"{SITE}/shown"]),
         ('<map><area href="m"></map>', [f"{SITE}/dir/m"]),
         ('<frameset><frame src="f"></frameset>', [f"{SITE}/dir/f"]),
         ("<META HTTP-EQUIV=Refresh content=\"0; URL='/next'\">", [f"{SITE}/next"]),
@@ -51,6 +53,13 @@ def test_a_page_without_www_respells_its_www_twin():
 def test_a_malformed_link_is_counted_and_the_others_are_kept():
     page = parse_page('<a href="http://%20blog.example/"><a href="/ok"><a href="tel:1">', PAGE)
     assert (len(page.links), page.skipped_links) == (1, 1)
+
+
+def test_a_page_gives_a_bounded_number_of_links():
+    anchors = "".join(f"<a href={n}>" for n in range(21_000))
+    page = parse_page(anchors, PAGE)
+    assert (len(page.links), page.skipped_links) == (20_000, 1000)
+    assert len(parse_page(f'<base href="/{"a" * 5000}/">{anchors}', PAGE).links) < 1000
 
 
 def test_shortcuts_resolve_as_the_url_parser_does():
@@ -84,6 +93,8 @@ def test_only_script():
     assert parse_page(app, PAGE).only_script
     assert parse_page("<script>" + "var a = 1;" * 99 + "</script>", PAGE).only_script
     assert not parse_page(app + "<p>" + "Words to read. " * 20, PAGE).only_script
+    assert parse_page(app + '<noscript><a href="//how.test">How?</a></noscript>', PAGE).only_script
+    assert not parse_page(app + '<a href="/about">About</a>', PAGE).only_script
     assert not parse_page("<p>Hello", PAGE).only_script
 
 
