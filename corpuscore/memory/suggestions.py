@@ -18,6 +18,7 @@ from corpuscore.lru import (
     parse_lru,
     readable_stem,
     stems_of,
+    unspelled,
 )
 from corpuscore.memory.boundaries import PrefixTrie, by_head
 from corpuscore.memory.listing import entity_map

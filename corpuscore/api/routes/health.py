@@ -20,5 +20,5 @@ async def health(request: web.Request, call: Call) -> web.Response:
 async def metrics(request: web.Request, call: Call) -> web.Response:
     """Prometheus metrics: calls and their times by method, crawls, memory and CPU."""
     corpora = call.server.shelf.opened()
-    CRAWLS.set(await asyncio.to_thread(sum, (corpus.crawls.count() for corpus in corpora)))
+    CRAWLS.set(await asyncio.to_thread(lambda: sum(corpus.crawls.count() for corpus in corpora)))
     return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
