@@ -10,6 +10,18 @@ Method = Literal["html", "browser"]
 """`html` reads a stored page and its headers; `browser` records a visit in Chromium."""
 
 Cutoff = Annotated[int, Meta(ge=0, le=10_000)]
+TOPIC_TABLES = (
+    "sites",
+    "sections",
+    "keywords",
+    "pages",
+    "third-parties",
+    "cookies",
+    "differences",
+    "preferences",
+    "pairs",
+    "missing",
+)
 
 
 class ClassifiedUrl(Struct):
@@ -207,6 +219,6 @@ class TopicStudy(Struct):
     step: Literal["home pages", "sections", "visits"]
     method: Method
     entities: list[str]
-    done: int = 0
-    total: int = 0
-    reason: str | None = None
+    done: int
+    total: int
+    reason: str | None

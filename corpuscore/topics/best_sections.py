@@ -22,11 +22,23 @@ def ranked_sections(
         (anchor, verdict)
         for anchor, verdict in zip(anchors, verdicts, strict=True)
         if verdict.kind == "section" and verdict.topic != OTHER
+        if anchor.menu_position or not _is_far_fetched(anchor, verdict, dictionary)
     ]
     ranked: dict[str, list[Anchor]] = {}
     for anchor, verdict in sorted(sections, key=lambda pair: _rank(pair[0], pair[1], dictionary)):
         ranked.setdefault(verdict.topic, []).append(anchor)
     return ranked
+
+
+def _is_far_fetched(anchor: Anchor, verdict: Verdict, dictionary: Dictionary) -> bool:
+    """One loose word in a name that says something else: /community-standards."""
+    entry = dictionary.entries.get(verdict.keyword or "")
+    if entry is None or entry.role != "word" or verdict.source == "embedding":
+        return False
+    names = [anchor.text] if verdict.source == "anchor text" else address_of(anchor.lru).segments
+    return any(
+        entry in reading.entries and reading.unknown for reading in map(dictionary.read, names)
+    )
 
 
 def _rank(anchor: Anchor, verdict: Verdict, dictionary: Dictionary) -> tuple[float, ...]:

@@ -26,6 +26,7 @@ from corpuscore.topics.statistics import (
 HOME = "Home"
 TOTALS = ("cookies", "first_party_cookies", "third_party_cookies", "third_parties")
 MIN_SITES = 2
+MIN_OVERLAP = 0.5
 # Five sites that all differ the same way give p = 0.0625.
 FEWEST_SITES_FOR_A_FINDING = 6
 

@@ -100,6 +100,8 @@ class Dictionary:
                     continue
                 if rest == "news" or (part in SHORT_COMPOUND_STARTS and word.startswith(part)):
                     return entry
-                if size >= shortest and entry.role != "place":
+                # Endings mislead more than beginnings: `formation` in `information`.
+                roles = ("own", "name", "word") if word.startswith(part) else ("own", "name")
+                if size >= shortest and entry.role in roles:
                     return entry
         return None

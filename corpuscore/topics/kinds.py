@@ -97,7 +97,7 @@ def _address_score(address: Address, readings: list[Reading]) -> float:
     if not known.lists.isdisjoint(folders) or _LIST_PARAMETER(address.query):
         score -= 1.5
     if (date := _DATE(path)) and (date.end() < len(path) or len(slug.words) > 3):
-        score += 2.5
+        score += 3.0
     elif any(map(_YEAR, folders)) and len(readings[-1].words) > 1:
         score += 1.0
     # The `.cms` sites of India number their sections too, and `show` their articles.

@@ -9,15 +9,16 @@ from corpuscore.lru import lru_to_url, parse_lru
 from corpuscore.memory import Memory, Reader
 from corpuscore.memory.listing import entity_map, owners_of_pages
 from corpuscore.shapes.entities import Entity
-from corpuscore.shapes.topics import Histogram, HomeLink, Section, StudiedSite
+from corpuscore.shapes.topics import Histogram, HomeLink, Section, StudiedSite, TopicDictionary
 from corpuscore.topics.anchors import anchors_in
 from corpuscore.topics.best_sections import ranked_sections
+from corpuscore.topics.built_in import built_in_keywords
 from corpuscore.topics.classifier import Classifier, Verdict, page_key
 from corpuscore.topics.cutoffs import histograms
 from corpuscore.topics.embeddings import Embeddings
 from corpuscore.topics.kinds import Anchor, measures_of
 from corpuscore.topics.scans import BATCH, UNREADABLE, scanned
-from corpuscore.topics.settings import load_classifier, setting
+from corpuscore.topics.settings import load_classifier, own_keywords, setting
 from corpuscore.topics.stored_pages import NOT_FETCHED, StoredPage, stored_pages
 from corpuscore.topics.words import address_of
 
@@ -101,6 +102,14 @@ class Sections:
         if self.embeddings:
             return f"Topics come from the dictionary, and then the model {self.embeddings.model}."
         return "Topics come from the dictionary alone: no embedding model is set under [topics]."
+
+    def describe_dictionary(self) -> TopicDictionary:
+        with self.memory.reading() as reader:
+            own, built_in = own_keywords(reader), setting(reader, "built_in", True)
+        topics = self.classifier().dictionary.topics
+        model = self.embeddings.model if self.embeddings else None
+        size = len(built_in_keywords()) if built_in else 0
+        return TopicDictionary(topics, built_in, size, own, model, self.note())
 
     def sites(self, entity_ids: Sequence[int]) -> Iterator[Site]:
         classifier = self.classifier()

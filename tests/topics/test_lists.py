@@ -1,7 +1,7 @@
 import pytest
 
 from corpuscore.errors import InvalidInput
-from corpuscore.topics.lists import dictionary_votes, owners_in
+from corpuscore.topics.lists import dictionary_votes, home_pages_in, owners_in
 
 DIBETS = [
     "id",
@@ -12,20 +12,36 @@ DIBETS = [
 ]
 
 
+def numbered(rows):
+    return list(enumerate(rows, 1))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["# national"], ["https://a.test/"], [], ["# regional"], ["b.test"]],
+        [["Our sample"], ["Name", "Home page"], ["A.com", "https://a.test/"], ["B.com", "b.test"]],
+        [["titre", "adresse"], ["A.com", "https://a.test/"], ["The B", "b.test"]],
+    ],
+)
+def test_home_pages(rows):
+    assert home_pages_in(numbered(rows)) == ["https://a.test/", "b.test"]
+
+
 def test_keywords_under_a_title_in_any_order_and_case():
     rows = [["My topics"], [], ["Topic ", "KEYWORDS"], ["Sea", "Voile; Grand Large"], ["", ""]]
-    assert dictionary_votes(rows) == [("voile", "Sea", 0.5), ("grand-large", "Sea", 0.5)]
+    assert dictionary_votes(numbered(rows)) == [("voile", "Sea", 0.5), ("grand-large", "Sea", 0.5)]
 
 
 @pytest.mark.parametrize("written", ["['news', 'sea', 'tall ships']", "news, sea, tall-ships"])
 def test_dibets_keywords_lose_their_filler_and_keep_their_phrases(written):
     rows = [DIBETS, ["1", "a.test", written, "http://a.test/news/sea/tall-ships", "Sea"]]
-    assert [vote.keyword for vote in dictionary_votes(rows)] == ["sea", "tall-ships"]
+    assert [vote.keyword for vote in dictionary_votes(numbered(rows))] == ["sea", "tall-ships"]
 
 
 def test_dibets_keywords_that_are_separate_folders_are_separate():
     rows = [DIBETS, ["1", "a.test", "sea sailing", "http://a.test/sea/sailing", "Sea"]]
-    assert [vote.keyword for vote in dictionary_votes(rows)] == ["sea", "sailing"]
+    assert [vote.keyword for vote in dictionary_votes(numbered(rows))] == ["sea", "sailing"]
 
 
 def test_owners():
@@ -34,7 +50,7 @@ def test_owners():
         ["*.Ads.test https://b.test/x", "Big", "Ad"],
         ["c.test"],
     ]
-    assert owners_in(rows) == {
+    assert owners_in(numbered(rows)) == {
         "ads.test": ("Big", "ad"),
         "b.test": ("Big", "ad"),
         "c.test": (None, "unknown"),
@@ -47,6 +63,7 @@ def test_owners():
         (dictionary_votes, [["sea", "Sea"]], "header row"),
         (dictionary_votes, [["keyword", "topic"], ["sea"]], "Row 2 gives 'sea' no topic"),
         (dictionary_votes, [["keyword", "topic"]], "no row"),
+        (home_pages_in, [["a.test"], ["nonsense"]], "Row 2: 'nonsense'"),
         (owners_in, [["domain"], ["a.test"]], "`owner` or `category`"),
         (owners_in, [["domain", "owner"], ["nonsense", "A"]], "Row 2: 'nonsense'"),
         (owners_in, [["domain", "owner"], ["a.test", "A"], ["a.test", "B"]], "second owner"),
@@ -54,4 +71,4 @@ def test_owners():
 )
 def test_bad_tables_say_what_is_wrong(read, rows, message):
     with pytest.raises(InvalidInput, match=message):
-        read(rows)
+        read(numbered(rows))

@@ -1,0 +1,114 @@
+"""Files in and out of a study of topics: lists of home pages, dictionaries, owners and tables."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
+
+import msgspec
+from aiohttp import web
+
+from corpuscore.api.call import Call
+from corpuscore.api.methods.topics import topics_of
+from corpuscore.api.registry import route
+from corpuscore.api.transfers import entity_filter, query_flag, refuse_other_parameters, send_file
+from corpuscore.errors import InvalidInput
+from corpuscore.exchange.sheets import Sheet, plain_name
+from corpuscore.exchange.tables import read_grid
+from corpuscore.exchange.writing import write_sheet
+from corpuscore.memory.listing import entities_by_id
+from corpuscore.shapes.topics import LoadedKeywords, Method
+from corpuscore.topics import lists, settings
+from corpuscore.topics.home_pages import declare_home_pages
+from corpuscore.topics.tables import study_table
+from corpuscore.topics.tracking import replace_owners
+
+_ROWS_PER_BATCH = 2000
+
+
+@route("POST", "/topics/homepages", "write")
+async def load_home_pages(request: web.Request, call: Call) -> web.StreamResponse:
+    """Make a web entity of each home page in the file sent. Answers with their prefixes."""
+
+    def load(rows: lists.Rows) -> list[str]:
+        ids = declare_home_pages(call.memory, lists.home_pages_in(rows), call.author)
+        with call.memory.reading() as reader:
+            return [entity.lru for entity in entities_by_id(reader, ids).decode()]
+
+    return await _load_table(request, call, lists.HOME_PAGE_COLUMNS, load)
+
+
+@route("POST", "/topics/dictionary", "write")
+async def load_dictionary(request: web.Request, call: Call) -> web.StreamResponse:
+    """Load the dictionary in the file sent, in place of the one loaded before.
+
+    With `?alone=true`, the built-in keywords are not used. Answers with `LoadedKeywords`.
+    """
+    refuse_other_parameters(request, "alone")
+    alone = query_flag(request, "alone")
+
+    def load(rows: lists.Rows) -> LoadedKeywords:
+        votes = lists.dictionary_votes(rows)
+        with call.memory.writing() as writer:
+            return settings.load_keywords(writer, votes, built_in=not alone)
+
+    return await _load_table(request, call, lists.DICTIONARY_COLUMNS, load)
+
+
+@route("POST", "/topics/owners", "write")
+async def load_owners(request: web.Request, call: Call) -> web.StreamResponse:
+    """Load the owners of third parties in the file sent. Answers with how many domains it has."""
+
+    def load(rows: lists.Rows) -> int:
+        owners = lists.owners_in(rows)
+        with call.memory.writing() as writer:
+            replace_owners(writer, owners)
+        return len(owners)
+
+    return await _load_table(request, call, lists.OWNER_COLUMNS, load)
+
+
+@route("GET", "/export/topics.{format}", "read")
+async def export_table(request: web.Request, call: Call) -> web.StreamResponse:
+    """The `table` of the study of topics named, for the web entities that are IN.
+
+    `status`, `tag` and `query` choose others, and `study=true` those of the latest study.
+    `method` and `every` are as in `getTracking`.
+    """
+    name, format = request.query.get("table", "differences"), request.match_info["format"]
+    chosen = entity_filter(request, "table", "study", "method", "every")
+    study, every = query_flag(request, "study"), query_flag(request, "every")
+    if chosen.status is None and not study:
+        chosen = replace(chosen, status="IN")
+    try:
+        method = msgspec.convert(request.query.get("method"), Method | None)
+    except msgspec.ValidationError:
+        raise InvalidInput("`method` is html or browser.") from None
+
+    def chunks() -> Iterator[bytes]:
+        with call.memory.reading() as reader:
+            ids = sorted(reader.column(chosen.ids()))
+        if study:
+            ids = sorted(topics_of(call).studies.latest_entity_ids().intersection(ids))
+        columns, rows = study_table(name, topics_of(call).sections, ids, method, every)
+        rest = iter(rows)
+        yield from write_sheet(
+            Sheet(columns, iter(lambda: list(islice(rest, _ROWS_PER_BATCH)), [])), format
+        )
+
+    return await send_file(request, call, f"{name}.{format}", chunks())
+
+
+async def _load_table(
+    request: web.Request,
+    call: Call,
+    columns: Mapping[str, tuple[str, ...]],
+    load: Callable[[lists.Rows], object],
+) -> web.Response:
+    def read_and_load(data: bytes) -> bytes:
+        expected = set(map(plain_name, chain(*columns.values())))
+        grid = read_grid(data, expected, parsers=call.server.shared.parsers)
+        return msgspec.json.encode(load(grid.rows))
+
+    answer = await asyncio.to_thread(read_and_load, await request.read())
+    return web.Response(body=answer, content_type="application/json")

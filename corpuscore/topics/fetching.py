@@ -1,0 +1,88 @@
+"""Having given pages fetched by ordinary crawls, with their pace, robots.txt and guards."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Protocol
+
+from corpuscore.errors import Conflict, LimitExceeded, NotFound
+from corpuscore.shapes.crawls import ACTIVE_STATES, CrawlDetails, CrawlRequest
+
+POLL_SECONDS = 0.25
+# Room for the redirects on the way to each page.
+REQUESTS_PER_PAGE = 10
+
+
+class Stopped(Exception):
+    pass
+
+
+class _Started(Protocol):
+    @property
+    def crawl_ids(self) -> list[int]: ...
+
+
+class Crawling(Protocol):
+    def start(
+        self, entity_ids: Sequence[int], request: CrawlRequest, *, started_by: str | None
+    ) -> _Started: ...
+
+    def find(self, *, entity_id: int | None, limit: int | None) -> list[CrawlDetails]: ...
+
+    def get(self, crawl_id: int) -> CrawlDetails: ...
+
+    def cancel(self, crawl_id: int) -> CrawlDetails: ...
+
+
+def fetch_pages(
+    crawls: Crawling, urls: Mapping[int, list[str]], author: str | None, stop: threading.Event
+) -> Iterator[tuple[int, str | None]]:
+    """Fetch each entity's `urls`, yielding how many are done and what holds the rest up.
+
+    An entity has one crawl at a time, so one that is under way is first left to end.
+    """
+    waiting = list(urls)
+    own: dict[int, int] = {}
+    earlier: dict[int, int] = {}
+    ended = 0
+    try:
+        while waiting or own or earlier:
+            while waiting:
+                entity_id = waiting[0]
+                before = {crawl.id for crawl in crawls.find(entity_id=entity_id, limit=1)}
+                try:
+                    crawl_id = _start(crawls, entity_id, urls[entity_id], author)
+                    (earlier if crawl_id in before else own)[crawl_id] = entity_id
+                except NotFound:  # merged or deleted meanwhile
+                    ended += len(urls[entity_id])
+                except LimitExceeded:  # the token's quota: room comes as crawls end
+                    if not own:
+                        raise
+                    break
+                del waiting[0]
+            if stop.wait(POLL_SECONDS):
+                raise Stopped
+            under_way, held_up = 0, None
+            for crawl in map(crawls.get, [*own, *earlier]):
+                if crawl.state == "paused":
+                    held_up = f"Waiting for the paused crawl of {crawl.name}."
+                if crawl.id in earlier:
+                    held_up = held_up or f"Waiting for an earlier crawl of {crawl.name} to end."
+                    if crawl.state not in ACTIVE_STATES:
+                        waiting.append(earlier.pop(crawl.id))
+                elif crawl.state in ACTIVE_STATES:
+                    under_way += min(crawl.pages + crawl.errors, len(urls[own[crawl.id]]))
+                else:
+                    ended += len(urls[own.pop(crawl.id)])
+            yield ended + under_way, held_up
+    finally:
+        for crawl_id in own:
+            with suppress(Conflict):  # it has ended by itself
+                crawls.cancel(crawl_id)
+
+
+def _start(crawls: Crawling, entity_id: int, urls: list[str], author: str | None) -> int:
+    request = CrawlRequest(
+        depth=0, max_pages=REQUESTS_PER_PAGE * len(urls), sitemaps=False, start_urls=urls
+    )
+    return crawls.start([entity_id], request, started_by=author).crawl_ids[0]

@@ -1,0 +1,52 @@
+"""Making web entities of a list of home pages."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from corpuscore.errors import InvalidInput, LimitExceeded
+from corpuscore.lru import as_prefix, count_stems, head_of, lru_to_url, parse_lru, unspelled
+from corpuscore.memory import Memory, curation
+from corpuscore.memory.boundaries import PrefixTrie, by_head
+from corpuscore.memory.draft import Draft
+from corpuscore.memory.history import reshape
+from corpuscore.topics.classifier import page_key
+
+MAX_HOME_PAGES = 10_000
+
+
+def declare_home_pages(memory: Memory, urls: Sequence[str], author: str | None) -> list[int]:
+    """Give each its web entity, with it as home page, in one step of the history.
+
+    The entity is the whole host, as `/news` has `/sport` among its sections. It goes further
+    down where the corpus draws a boundary there, or the list has several pages of one host.
+    """
+    distinct: dict[str, str] = {}
+    for lru in map(parse_lru, urls):
+        distinct.setdefault(page_key(lru), lru)
+    pages = list(distinct.values())
+    if not pages:
+        raise InvalidInput("The list has no home page.")
+    if len(pages) > MAX_HOME_PAGES:
+        raise LimitExceeded(f"A study may have {MAX_HOME_PAGES:,} home pages at most.")
+    hosts = Counter(unspelled(head_of(lru)) for lru in pages)
+    trie, declarations = PrefixTrie(), []
+    with memory.reading() as reader:
+        trie.load(reader, by_head(pages))
+        rules = reader.rules
+    for lru in pages:
+        prefixes = [head_of(lru), lru[: trie.longest(lru)[0]], rules.propose(lru).prefix]
+        if hosts[unspelled(head_of(lru))] > 1:
+            prefixes.append(as_prefix(lru))
+        declarations.append(
+            curation.read_declaration(lru_to_url(lru), max(map(count_stems, prefixes)))
+        )
+
+    def declare(draft: Draft) -> list[int]:
+        ids = curation.declare_all(draft, declarations)
+        for entity_id, url in zip(ids, map(lru_to_url, pages), strict=True):
+            record = draft.get(entity_id)
+            if (record.homepage or record.guessed_homepage) != url:
+                draft.change(entity_id, homepage=url)
+        return ids
+
+    return reshape(memory, author, "declare", declare)

@@ -1,0 +1,147 @@
+import { useState } from "preact/hooks";
+
+import type { Correction, TopicDictionary, TopicKeyword } from "../../api/generated";
+import { Button, Card, Checkbox, FileDrop, Form, Loaded, Notice, Table } from "../../kit";
+import { TextField, WebLink, change, counted, shortUrl, useCall, type Column } from "../../kit";
+import { CsvButton, sendFile } from "./files";
+
+export function Dictionary() {
+  const dictionary = useCall("getTopicDictionary", {});
+  return (
+    <Loaded answer={dictionary}>
+      {(data) => (
+        <>
+          <Keywords dictionary={data} />
+          <Corrections />
+          <Load isLoaded={!data.built_in || data.keywords.some((k) => k.source === "loaded")} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Keywords({ dictionary }: { dictionary: TopicDictionary }) {
+  const [keyword, setKeyword] = useState("");
+  const [topic, setTopic] = useState("");
+  const add = async () => {
+    if (await change("setTopicKeywords", { keywords: { [keyword]: topic } })) setKeyword("");
+  };
+  const builtIn = dictionary.built_in
+    ? `They come before the ${counted(dictionary.built_in_keywords, "built-in keyword")}.`
+    : "The built-in keywords are not in use.";
+  return (
+    <Card
+      title="Your keywords"
+      lead={`${builtIn} ${dictionary.note}`}
+      actions={dictionary.keywords.length > 0 && <CsvButton table="keywords" />}
+    >
+      <Form onSubmit={add} class="row end">
+        <TextField label="Keyword" required value={keyword} onChange={setKeyword} />
+        <TextField
+          label="Topic"
+          required
+          suggestions={dictionary.topics}
+          value={topic}
+          onChange={setTopic}
+        />
+        <Button submit writes icon="plus">
+          Add
+        </Button>
+      </Form>
+      {dictionary.keywords.length > 0 && (
+        <Table
+          label="Your keywords"
+          rows={dictionary.keywords}
+          maxRows={10}
+          columns={[
+            { title: "Keyword", cell: (row) => row.keyword },
+            { title: "Topic", cell: (row) => row.topic },
+            { title: "From", cell: (row) => (row.source === "loaded" ? "a file" : "you") },
+            removal<TopicKeyword>(
+              (row) => row.keyword,
+              (row) => change("setTopicKeywords", { keywords: { [row.keyword]: null } }),
+            ),
+          ]}
+        />
+      )}
+    </Card>
+  );
+}
+
+function Corrections() {
+  const corrections = useCall("getSectionCorrections", {}).data;
+  if (!corrections?.length) return null;
+  return (
+    <Card title="Your corrections" lead="Removing one also removes the keyword that it taught.">
+      <Table
+        label="Your corrections"
+        rows={corrections}
+        maxRows={8}
+        columns={[
+          { title: "Page", width: "2fr", cell: (row) => <WebLink url={row.url} /> },
+          { title: "Kind", width: 100, cell: (row) => row.kind },
+          { title: "Topic", cell: (row) => row.topic },
+          { title: "Taught", cell: (row) => row.keyword },
+          removal<Correction>(
+            (row) => `the correction of ${shortUrl(row.url)}`,
+            ({ url }) => change("correctSection", { url }),
+          ),
+        ]}
+      />
+    </Card>
+  );
+}
+
+function removal<T>(name: (row: T) => string, remove: (row: T) => unknown): Column<T> {
+  const cell = (row: T) => (
+    <Button
+      small
+      writes
+      kind="quiet"
+      icon="trash"
+      label={`Remove ${name(row)}`}
+      onClick={() => remove(row)}
+    />
+  );
+  return { title: "Remove", head: "", width: 48, cell };
+}
+
+interface Loading {
+  keywords: number;
+  ambiguous: string[];
+}
+
+function Load({ isLoaded }: { isLoaded: boolean }) {
+  const [alone, setAlone] = useState(false);
+  const [loaded, setLoaded] = useState<Loading>();
+  const unload = () => change("unloadTopicDictionary", {}).then(() => setLoaded(undefined));
+  return (
+    <Card
+      title="Load a dictionary"
+      lead="It replaces the one loaded before. Your corrections stay."
+      actions={
+        isLoaded && (
+          <Button small writes onClick={unload}>
+            Unload
+          </Button>
+        )
+      }
+    >
+      <Checkbox label="Use it without the built-in keywords" value={alone} onChange={setAlone} />
+      <FileDrop
+        onFile={(file) =>
+          sendFile<Loading>(`topics/dictionary?alone=${alone}`, file).then(setLoaded)
+        }
+      >
+        A table with the columns keyword and topic, or in DiBETS's form
+      </FileDrop>
+      {loaded && (
+        <Notice tone={loaded.ambiguous.length ? "warning" : "good"}>
+          Loaded {counted(loaded.keywords, "keyword")}.
+          {loaded.ambiguous.length > 0 &&
+            ` Left out, as they have two topics: ${loaded.ambiguous.join(", ")}.`}
+        </Notice>
+      )}
+    </Card>
+  );
+}

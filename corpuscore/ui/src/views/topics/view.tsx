@@ -1,0 +1,109 @@
+import { Card, Empty, Loaded, Page, Table, Tabs } from "../../kit";
+import { href, number, useCall, useParam, type View } from "../../kit";
+import { Cutoffs } from "./Cutoffs";
+import { Dictionary } from "./Dictionary";
+import { CsvButton } from "./files";
+import { Links } from "./Links";
+import { StartStudy, StudyProgress } from "./Study";
+import "./topics.css";
+
+export const view: View = {
+  path: "topics",
+  title: "Topics",
+  group: "Study",
+  order: 50,
+  icon: "tag",
+  Page: Topics,
+};
+
+const TABS = { sections: Sites, cutoffs: Cutoffs, dictionary: Dictionary };
+
+function Topics() {
+  const [tab, setTab] = useParam<keyof typeof TABS>("tab", "sections");
+  const Tab = TABS[tab] ?? Sites;
+  return (
+    <Page
+      title="Topics"
+      lead="The sections that each site's home page links to, and what they are about."
+      actions={<StartStudy />}
+    >
+      <StudyProgress />
+      <Tabs
+        label="Part"
+        value={tab}
+        onChange={setTab}
+        options={[
+          ["sections", "Sections"],
+          ["cutoffs", "Cut-offs"],
+          ["dictionary", "Dictionary"],
+        ]}
+      />
+      <Tab />
+    </Page>
+  );
+}
+
+function Sites() {
+  const sites = useCall("getStudiedSites", {});
+  const [chosen] = useParam("site");
+  return (
+    <Loaded answer={sites}>
+      {(rows) => {
+        if (!rows.length)
+          return (
+            <Empty icon="tag" title="No site to study yet">
+              Run a study on a list of home pages, or set some web entities to IN.
+            </Empty>
+          );
+        const readable = rows.filter((row) => row.internal_links + row.external_links);
+        const open = readable.find((row) => row.entity === chosen) ?? readable[0];
+        const count = (
+          title: string,
+          field: "sections" | "topics" | `${"in" | "ex"}ternal_links`,
+        ) => ({
+          title,
+          width: 110,
+          numeric: true,
+          cell: (row: (typeof rows)[number]) => number(row[field]),
+        });
+        return (
+          <>
+            <Card title="Sites" actions={<CsvButton table="sites" />}>
+              <Table
+                label="Sites"
+                rows={rows}
+                maxRows={6}
+                isSelected={(row) => row === open}
+                columns={[
+                  {
+                    title: "Web entity",
+                    cell: (row) =>
+                      readable.includes(row) ? (
+                        <a href={href("topics", { site: row.entity })}>{row.name}</a>
+                      ) : (
+                        row.name
+                      ),
+                  },
+                  count("Topics", "topics"),
+                  count("Sections", "sections"),
+                  { ...count("Internal links", "internal_links"), needs: 900 },
+                  { ...count("External links", "external_links"), needs: 900 },
+                  {
+                    title: "Problem",
+                    width: "2fr",
+                    cell: ({ problem }) => <span title={problem ?? undefined}>{problem}</span>,
+                  },
+                ]}
+              />
+            </Card>
+            {open && (
+              <Card title={`Links on ${open.name}`} actions={<CsvButton table="sections" />}>
+                <Links lru={open.entity} />
+              </Card>
+            )}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

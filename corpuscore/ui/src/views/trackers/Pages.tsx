@@ -1,0 +1,132 @@
+import { useState } from "preact/hooks";
+
+import type { Cookie, PageTracking, TrackingComparison } from "../../api/generated";
+import { Button, Card, Dialog, FileDrop, Loaded, Table, WebLink } from "../../kit";
+import { change, counted, dateTime, shortUrl, toast, useCall } from "../../kit";
+import { CsvButton, sendFile } from "../topics/files";
+
+export function Pages({ comparison: { method, missing } }: { comparison: TrackingComparison }) {
+  const pages = useCall("getTracking", { method });
+  const [open, setOpen] = useState<PageTracking>();
+  const domains = (page: PageTracking) => new Set(page.third_parties.map((p) => p.domain)).size;
+  return (
+    <>
+      <Card
+        title="Pages compared"
+        actions={["pages", "third-parties", "cookies"].map((table) => (
+          <CsvButton key={table} table={table} method={method} named />
+        ))}
+      >
+        <Loaded answer={pages}>
+          {(rows) => (
+            <Table
+              label="Pages compared"
+              rows={rows}
+              maxRows={10}
+              onOpen={setOpen}
+              columns={[
+                { title: "Page", width: "2fr", cell: (page) => <WebLink url={page.url} /> },
+                { title: "Topic", cell: (page) => page.topic },
+                { title: "Third parties", width: 120, numeric: true, cell: domains },
+                { title: "Cookies", width: 90, numeric: true, cell: (page) => page.cookies.length },
+                {
+                  title: "Details",
+                  head: "",
+                  width: 48,
+                  cell: (page) => (
+                    <Button
+                      small
+                      kind="quiet"
+                      icon="eye"
+                      label={`Details of ${shortUrl(page.url)}`}
+                      onClick={() => setOpen(page)}
+                    />
+                  ),
+                },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Card>
+      {missing.length > 0 && (
+        <Card title="Pages left out" actions={<CsvButton table="missing" method={method} />}>
+          <Table
+            label="Pages left out"
+            rows={missing}
+            maxRows={6}
+            columns={[
+              { title: "Page", cell: ({ url }) => url && <WebLink url={url} /> },
+              { title: "Topic", cell: (page) => page.topic },
+              {
+                title: "Why",
+                width: "2fr",
+                cell: ({ reason }) => <span title={reason}>{reason}</span>,
+              },
+            ]}
+          />
+        </Card>
+      )}
+      <Owners />
+      {open && <Details page={open} onClose={() => setOpen(undefined)} />}
+    </>
+  );
+}
+
+function lifetime({ lifetime: seconds }: Cookie): string {
+  if (seconds === null) return "the session";
+  if (seconds < 2 * 3600) return counted(Math.ceil(seconds / 60), "minute");
+  if (seconds < 2 * 86400) return counted(Math.round(seconds / 3600), "hour");
+  return counted(Math.round(seconds / 86400), "day");
+}
+
+function Details({ page, onClose }: { page: PageTracking; onClose(): void }) {
+  return (
+    <Dialog wide title={shortUrl(page.url)} onClose={onClose}>
+      <p class="muted">
+        {page.method === "browser" ? "Visited in a browser" : "Read from its HTML and headers"},{" "}
+        {dateTime(page.observed_at)}.
+      </p>
+      <Table
+        label="Third parties"
+        rows={page.third_parties}
+        maxRows={7}
+        columns={[
+          { title: "Third party", cell: (party) => party.domain },
+          { title: "Owner", cell: (party) => party.owner },
+          { title: "Category", cell: (party) => party.category },
+          { title: "Hosts", cell: (party) => party.hosts.join(", ") },
+        ]}
+      />
+      <Table
+        label="Cookies"
+        rows={page.cookies}
+        maxRows={6}
+        columns={[
+          { title: "Cookie", cell: (cookie) => cookie.name },
+          { title: "Domain", cell: (cookie) => cookie.domain },
+          { title: "Party", cell: (cookie) => (cookie.third_party ? "third" : "first") },
+          { title: "Lasts for", cell: lifetime },
+        ]}
+      />
+    </Dialog>
+  );
+}
+
+function Owners() {
+  const load = async (file: File) =>
+    toast(`Loaded ${counted(await sendFile<number>("topics/owners", file), "domain")}.`);
+  const unload = () => change("unloadThirdPartyOwners", {}, "Only third-party-web is in use.");
+  return (
+    <Card
+      title="Owners and categories"
+      lead="They come from third-party-web. A list of your own comes before it, and replaces the one loaded before."
+      actions={
+        <Button small writes onClick={unload}>
+          Unload my list
+        </Button>
+      }
+    >
+      <FileDrop onFile={load}>A table with the columns domain, owner and category</FileDrop>
+    </Card>
+  );
+}

@@ -1,0 +1,89 @@
+import type { TrackingComparison } from "../../api/generated";
+import { Empty, Loaded, Notice, Page, Segmented, Tabs } from "../../kit";
+import { counted, useCall, useParam, type View } from "../../kit";
+import { StartStudy, StudyProgress } from "../topics/Study";
+import { Differences } from "./Differences";
+import { Pages } from "./Pages";
+import { Pairs, Preferences } from "./ThirdParties";
+import "./trackers.css";
+
+export const view: View = {
+  path: "trackers",
+  title: "Trackers",
+  group: "Study",
+  order: 60,
+  icon: "eye",
+  Page: Trackers,
+};
+
+function Trackers() {
+  const [method, setMethod] = useParam<TrackingComparison["method"] | "">("method");
+  const comparison = useCall("compareTracking", { method: method || null });
+  return (
+    <Page
+      title="Trackers"
+      lead="Whether readers of some topics meet more third parties and cookies than on home pages."
+      actions={
+        <>
+          <Segmented
+            label="Method"
+            value={comparison.data?.method ?? method}
+            onChange={setMethod}
+            options={[
+              ["browser", "Seen in a browser"],
+              ["html", "Read from HTML"],
+            ]}
+          />
+          <StartStudy />
+        </>
+      }
+    >
+      <StudyProgress />
+      <Loaded answer={comparison}>{(data) => <Results comparison={data} />}</Loaded>
+    </Page>
+  );
+}
+
+function Results({ comparison }: { comparison: TrackingComparison }) {
+  const [tab, setTab] = useParam<"comparison" | "pages">("tab", "comparison");
+  const { pages, sites, missing, notes } = comparison;
+  if (!pages && !missing.length)
+    return (
+      <Empty icon="eye" title="Nothing to compare yet">
+        Run a study on a list of home pages.
+      </Empty>
+    );
+  return (
+    <>
+      <Notice tone={missing.length ? "warning" : undefined}>
+        <strong>
+          {counted(pages, "page")} of {counted(sites, "site")}
+          {missing.length > 0 && `; ${counted(missing.length, "page")} left out`}.
+        </strong>{" "}
+        {notes.join(" ")}
+      </Notice>
+      <Tabs
+        label="Part"
+        value={tab}
+        onChange={setTab}
+        options={[
+          ["comparison", "Comparison"],
+          ["pages", "Pages"],
+        ]}
+      />
+      {tab === "pages" ? (
+        <Pages comparison={comparison} />
+      ) : comparison.differences.length ? (
+        <>
+          <Differences comparison={comparison} />
+          <Preferences comparison={comparison} />
+          <Pairs comparison={comparison} />
+        </>
+      ) : (
+        <Empty icon="eye" title="No section has been observed by this method">
+          Run a study. The tab Pages says why each was left out.
+        </Empty>
+      )}
+    </>
+  );
+}

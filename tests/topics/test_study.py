@@ -1,0 +1,187 @@
+"""Whole studies of a loopback web whose trackers were planted."""
+
+import csv
+
+import pytest
+
+from corpuscore.errors import Conflict, NotFound
+from tests.support.chromium import chromium_or_skip
+from tests.support.news_web import plant_news_sites
+from tests.support.servers import run_cli, wait_until
+from tests.support.web import Reply, Web, html, redirect
+
+
+@pytest.fixture
+def web():
+    with Web() as web:
+        yield web
+
+
+@pytest.fixture
+def client(serve, web):
+    return serve(crawl={"proxy": web.proxy})
+
+
+def study(client, homes=None, method="html", **options):
+    client.start_topic_study(homes, method=method, **options)
+    wait_until(lambda: client.get_topic_study().state != "running", seconds=170)
+    ended = client.get_topic_study()
+    assert (ended.state, ended.reason, ended.done) == ("finished", None, ended.total)
+    return client.compare_tracking(method=method)
+
+
+def differences(comparison):
+    """Everything that differs at all must be significant, so that nothing hides here."""
+    rows = [row for row in comparison.differences if row.difference or row.low or row.high]
+    assert rows == [row for row in comparison.differences if row.significant]
+    return {(row.topic, row.measure): row.difference for row in rows}
+
+
+def preferences(comparison):
+    assert all(row.significant for row in comparison.preferences)
+    return {(row.third_party, row.topic) for row in comparison.preferences}
+
+
+def best(client):
+    return {section.topic: section.url for section in client.get_sections()}
+
+
+def test_html_finds_what_is_written_in_pages_and_headers(client, web):
+    comparison = study(client, plant_news_sites(web))
+    assert (comparison.method, comparison.sites, comparison.pages) == ("html", 7, 28)
+    assert differences(comparison) == {
+        ("Sports", "third_parties"): 1,
+        ("Sports", "category:unknown"): 1,
+        ("Politics", "cookies"): 1,
+        ("Politics", "first_party_cookies"): 1,
+    }
+    assert preferences(comparison) == {("bets.test", "Sports")}
+    assert comparison.missing == []
+    assert "dictionary alone" in comparison.notes[1]
+    assert not any("2024" in url or "about" in url for url in web.fetched())
+    asked = len(web.fetched())
+    assert study(client) == comparison
+    assert len(web.fetched()) == asked
+    study(client, refresh=True)
+    assert len(web.fetched()) == 2 * asked
+
+
+def test_the_browser_also_finds_what_scripts_add(client, web):
+    chromium_or_skip()
+    comparison = study(client, plant_news_sites(web), "browser", settle=0)
+    assert (comparison.method, comparison.pages) == ("browser", 28)
+    assert differences(comparison) == {
+        ("Sports", "third_parties"): 2,
+        ("Sports", "category:unknown"): 2,
+        ("Sports", "cookies"): 1,
+        ("Sports", "first_party_cookies"): 1,
+        ("Politics", "cookies"): 1,
+        ("Politics", "first_party_cookies"): 1,
+    }
+    assert preferences(comparison) == {("bets.test", "Sports"), ("odds.test", "Sports")}
+    beyond_chance = [pair for pair in comparison.pairs if pair.pages > pair.expected]
+    assert [(pair.first, pair.second) for pair in beyond_chance] == [("bets.test", "odds.test")]
+    page = client.get_page_tracking("http://paper0.test/sport/")
+    assert (page.method, page.topic) == ("browser", "Sports")
+    lifetimes = {cookie.name: cookie.lifetime for cookie in page.cookies}
+    assert lifetimes == {"session": None, "punter": pytest.approx(3600, abs=100)}
+    assert client.compare_tracking().method == "browser"
+    for file in client.directory.glob("default/*.sqlite*"):
+        assert b"SECRET" not in file.read_bytes()
+
+
+def test_dead_and_redirected_sections_give_way_or_are_reported(client, web):
+    paths = ["sport", "tennis", "politics", "business", "money", "health", "tech", "science"]
+    web.add("http://a.test/", redirect("http://www.a.test/"))
+    web.page("http://www.a.test/", *(f"/{path}" for path in paths), "http://b.test/world")
+    web.add("http://www.a.test/robots.txt", "User-agent: *\nDisallow: /health")
+    for path in ("tennis", "money", "science"):
+        web.page(f"http://www.a.test/{path}")
+    web.add("http://www.a.test/politics", redirect("/"))
+    web.add("http://www.a.test/business", redirect("http://b.test/"))
+    web.add("http://down.test/", Reply(403))
+    comparison = study(client, ["a.test", "down.test"])
+    assert {page.url.rpartition("/")[2] for page in client.get_tracking()} == {
+        *("", "tennis", "money", "science")
+    }
+    reasons = {page.topic: page.reason for page in comparison.missing}
+    assert reasons.keys() == {"Politics", "Health and Lifestyle", "Home"}
+    assert reasons["Politics"] == "It redirects to the home page."
+    assert "robots.txt" in reasons["Health and Lifestyle"] and "403" in reasons["Home"]
+    assert web.fetched("http://b.test") == []
+    site = client.get_studied_sites()[0]
+    assert (site.internal_links, site.external_links, site.problem) == (8, 1, None)
+
+
+def test_each_home_page_gets_its_own_entity(client, web):
+    homes = ["http://a.test/news", "http://daily.a.test/", "http://b.test/x", "http://b.test/y"]
+    for home in homes:
+        web.page(home, "/sport")
+    study(client, [*homes, "https://www.a.test/news/"])
+    entities = client.get_web_entities("IN")
+    assert [entity.homepage for entity in entities] == homes
+    assert [entity.name for entity in entities] == [
+        "a.test",
+        "daily.a.test",
+        "b.test/x",
+        "b.test/y",
+    ]
+
+
+def test_a_study_waits_for_an_earlier_crawl_and_can_be_cancelled(client, web):
+    web.add("http://a.test/", Reply(body=html("/sport"), delay=1))
+    web.page("http://a.test/sport")
+    client.crawl([client.declare_web_entity("http://a.test/").lru], depth=0)
+    (earlier,) = client.get_crawls()
+    client.pause_crawl(earlier.id)
+    client.start_topic_study(method="html", refresh=True)
+    assert "paused" in wait_until(lambda: client.get_topic_study().reason)
+    with pytest.raises(Conflict):
+        client.start_topic_study(["b.test"], method="html")
+    assert client.cancel_topic_study().state == "cancelled"
+    assert [crawl.state for crawl in client.get_crawls()] == ["paused"]
+    client.resume_crawl(earlier.id)
+    assert study(client).pages == 2
+
+
+def test_sections_follow_the_pages_and_boundaries_of_today(client):
+    entity = client.declare_web_entity("http://a.test/")
+    with pytest.raises(NotFound, match="not been fetched"):
+        client.get_home_links(entity.lru)
+    client.call("addPages", [{"url": "http://a.test/", "html": html("/sport", "/money")}])
+    assert best(client).keys() == {"Sports", "Business, Economics and Finance"}
+    client.set_status(client.declare_web_entity("http://a.test/money").lru, "OUT")
+    assert best(client) == {"Sports": "http://a.test/sport"}
+    client.call("addPages", [{"url": "http://a.test/", "html": html("/golf")}])
+    assert best(client) == {"Sports": "http://a.test/golf"}
+
+
+def test_one_command_goes_from_a_list_to_the_tables(client, web, tmp_path):
+    (tmp_path / "sites.txt").write_text("\r\n".join(plant_news_sites(web)), encoding="utf-16")
+    client.declare_web_entity("http://not-listed.test/")
+    with client.request("POST", "/topics/owners", b"Domain;Owner;Category\nbets.test;=Bets;Ad"):
+        pass
+    arguments = ("--method", "html", "--server", client.url, "-o", tmp_path / "out")
+    done = run_cli("topics", "study", tmp_path / "sites.txt", *arguments)
+    assert done.returncode == 0, done.stderr
+    assert "28 pages of 7 sites" in done.stdout and "category:ad" in done.stdout
+
+    def table(name):
+        with (tmp_path / "out" / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    (preference,) = table("preferences")
+    assert (preference["method"], preference["owner"]) == ("html", "'=Bets")
+    sizes = {name: len(table(name)) for name in ("sites", "pages", "cookies", "missing")}
+    assert sizes == {"sites": 7, "pages": 28, "cookies": 35, "missing": 0}
+    missing = run_cli("topics", "study", tmp_path / "typo.txt", *arguments)
+    assert "Cannot read" in missing.stderr
+
+
+def test_a_listed_file_does_not_open_this_machine_to_crawls(serve, web):
+    client, home = serve(), web.serve() + "/"
+    web.page(home)
+    with client.request("POST", "/topics/homepages", home.encode()):
+        pass
+    assert (study(client).pages, web.requests) == (0, [])
+    assert study(client, [home]).pages == 1
