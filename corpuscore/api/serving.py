@@ -56,22 +56,27 @@ def tune_interpreter() -> None:
 
 @contextmanager
 def _listening(application: web.Application, config: ServerConfig) -> Iterator[str]:
+    """In a thread of its own, since the caller's may have an event loop, as a notebook's does."""
     loop = asyncio.new_event_loop()
     loop.set_default_executor(ThreadPoolExecutor(_CALLS_AT_ONCE, "call"))
+    thread = threading.Thread(target=loop.run_forever, name="http", daemon=True)
+    thread.start()
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=_SECONDS_TO_FINISH_CALLS)
-    with closing(loop):
-        loop.run_until_complete(runner.setup())
-        try:
-            loop.run_until_complete(web.TCPSite(runner, config.host, config.port).start())
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-            raise Unavailable(f"Cannot listen on {config.host}:{config.port}: {cause}.") from None
-        thread = threading.Thread(target=loop.run_forever, name="http", daemon=True)
-        thread.start()
-        try:
-            host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
-            yield f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
-        finally:
-            asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
-            loop.call_soon_threadsafe(loop.stop)
-            thread.join()
+    try:
+        yield asyncio.run_coroutine_threadsafe(_listen(runner, config), loop).result()
+    finally:
+        asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+async def _listen(runner: web.AppRunner, config: ServerConfig) -> str:
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, config.host, config.port).start()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise Unavailable(f"Cannot listen on {config.host}:{config.port}: {cause}.") from None
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"

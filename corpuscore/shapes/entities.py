@@ -109,16 +109,12 @@ class Folder(Struct):
 
 
 class Stem(Struct):
-    """One stem of an address, and the prefix that ends with it.
-
-    `key` is equal for all the spellings of that prefix.
-    """
+    """One stem of an address, and the prefix that ends with it."""
 
     kind: Literal["scheme", "port", "host", "path", "query"]
     text: str
     depth: int
     prefix: str
-    key: str
     name: str
     allowed: bool
     entity_id: int | None

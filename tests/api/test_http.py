@@ -1,13 +1,15 @@
 """Who can reach the server, and what it does with bad HTTP."""
 
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import urllib3
 
 from corpuscore.api.serving import running
 from corpuscore.config import load_config
-from corpuscore.errors import Conflict, InvalidInput
+from corpuscore.errors import Conflict, InvalidInput, Unavailable
 from tests.support.servers import write_config
 
 ADD = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "getWebEntity", "params": ["a.test"]})
@@ -109,3 +111,16 @@ def test_health_and_metrics(client):
     assert send(client, None, None, "GET", "/health").json() == {"status": "ok"}
     metrics = send(client, None, None, "GET", "/metrics").data.decode()
     assert 'corpuscore_calls_total{method="getRules",outcome="ok"}' in metrics
+
+
+def test_a_server_starts_under_a_running_event_loop(serve):
+    async def notebook_cell():
+        return serve().get_web_entities()
+
+    with ThreadPoolExecutor(1) as pool:  # Playwright may have a loop in this thread
+        assert pool.submit(asyncio.run, notebook_cell()).result() == []
+
+
+def test_a_port_in_use_is_named(client, serve):
+    with pytest.raises(Unavailable, match="already in use"):
+        serve(server={"port": int(client.url.rpartition(":")[2])})
