@@ -18,6 +18,7 @@ from corpuscore.lru import (
     parse_lru,
     readable_stem,
     stems_of,
+    unspelled,
 )
 from corpuscore.memory.boundaries import PrefixTrie, by_head
 from corpuscore.memory.listing import entity_map
@@ -68,6 +69,7 @@ def _stem(lru: str, prefix: str, owner: Entity | None) -> Stem:
         readable_stem(stem),
         count_stems(prefix),
         prefix,
+        unspelled(prefix) if has_host else prefix,
         default_name(prefix) if has_host else "",
         has_host and (prefix == head_of(lru) or not is_public_suffix(prefix)),
         owner.id if owner else None,

@@ -109,12 +109,16 @@ class Folder(Struct):
 
 
 class Stem(Struct):
-    """One stem of an address, and the prefix that ends with it."""
+    """One stem of an address, and the prefix that ends with it.
+
+    `key` is equal for all the spellings of that prefix.
+    """
 
     kind: Literal["scheme", "port", "host", "path", "query"]
     text: str
     depth: int
     prefix: str
+    key: str
     name: str
     allowed: bool
     entity_id: int | None

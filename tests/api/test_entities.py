@@ -211,5 +211,9 @@ def test_addresses_as_stems(client):
         ("café", True),
     ]
     assert (known.entity.name, known.depth) == ("a.test", 3)
+    assert (
+        client.describe_addresses(["https://www.a.test/café"])[0].stems[-1].key
+        == known.stems[-1].key
+    )
     assert (new.entity, new.depth) == (None, 4)
     assert "neither a URL" in bad.error
