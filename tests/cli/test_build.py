@@ -36,7 +36,17 @@ def test_snowballing_on_a_running_server(web, serve):
     assert "No further web entity" in done.stderr
 
 
-def test_one_bad_address_changes_nothing(client):
-    done = run_cli("build", "a.test", "nonsense", "--server", client.url)
-    assert (done.returncode, "nonsense" in done.stderr) == (1, True)
+def test_a_file_of_seeds_never_opens_a_private_address(web, serve, tmp_path):
+    client, private = serve(crawl={"proxy": web.proxy}), web.serve()
+    seeds = tmp_path / "seeds.csv"
+    seeds.write_text(f"url,status\nhttp://a.test/,in\nhttp://b.test/,out\n{private}/,in\n")
+    done = run_cli("build", seeds, "--server", client.url)
+    assert (done.returncode, "is a private address" in done.stdout) == (0, True)
+    assert web.fetched() == ["http://a.test/", "http://a.test/more"]
+
+
+@pytest.mark.parametrize("bad", ["nonsense", "sedes.csv"])
+def test_one_bad_address_changes_nothing(client, bad):
+    done = run_cli("build", "a.test", bad, "--server", client.url)
+    assert (done.returncode, bad in done.stderr) == (1, True)
     assert client.call("getWebEntities") == []

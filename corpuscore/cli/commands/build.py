@@ -1,23 +1,24 @@
 """`corpuscore build`."""
 
-import sys
-import time
+import os
+import re
 from collections import Counter
+from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from corpuscore.cli.app import AsJson, app, with_client
+from corpuscore.cli.crawling import watch
 from corpuscore.cli.output import print_table, printable, show
+from corpuscore.cli.transfers import import_with_progress
 from corpuscore.client import Client
-from corpuscore.errors import InvalidInput
+from corpuscore.errors import InvalidInput, quoted
 from corpuscore.shapes.crawls import CrawlDetails
-from corpuscore.shapes.entities import Entity
+from corpuscore.shapes.exchange import ImportOptions
 
-POLL_SECONDS = 0.25
 ROWS_SHOWN = 30
+_FILE_NAME = re.compile(r"[./~]|.*\.(txt|[ct]sv|jsonl?|xlsx?|ods|gexf|warc|gz)$", re.I).match
 
 
 @app.command()
@@ -42,62 +43,52 @@ def build(
 ) -> None:
     """Declare web entities, crawl them, and print what was found and who cites whom.
 
-    If it is interrupted, the same command goes on where it stopped.
+    Run again after an interruption, it goes on with the crawls that were cut short.
     """
-    seeds = _declare(client, sources, as_prefix)
-    lrus = [seed.lru for seed in seeds]
+    lrus = _declare(client, sources, as_prefix)
     snowball_id = None
     if rounds or total_pages:
         limits = (rounds, min_citations, max_entities, total_pages)
         snowball_id = client.snowball(lrus, *limits, depth, max_pages).id
     else:
         client.crawl(lrus, depth, max_pages)
-    seed_ids = {seed.id for seed in seeds}
-    latest = {crawl.entity_id: crawl for crawl in client.get_crawl_details()}
-    for entity_id in seed_ids:
-        if latest[entity_id].state == "paused":
-            client.resume_crawl(latest[entity_id].id)
-    crawls = _watch(client, {latest[entity_id].id for entity_id in seed_ids}, snowball_id)
+    latest = {crawl.lru: crawl for crawl in client.get_crawl_details()}
+    own = [latest[lru] for lru in lrus]
+    for crawl in own:
+        if crawl.state == "paused":
+            client.resume_crawl(crawl.id)
+    crawls = watch(client, {crawl.id for crawl in own}, snowball_id)
     _report(client, crawls, as_json)
     raise typer.Exit(0 if any(crawl.pages for crawl in crawls) else 1)
 
 
-def _declare(client: Client, sources: list[str], as_prefix: bool) -> list[Entity]:
-    for address in client.describe_addresses(sources):
+def _declare(client: Client, sources: list[str], as_prefix: bool) -> list[str]:
+    """The LRUs of the entities to crawl. A file's rows with a status other than IN are left out."""
+    files = [source for source in sources if _is_file(source)]
+    urls = [source for source in sources if source not in files]
+    for address in client.describe_addresses(urls):
         if address.error:
             raise InvalidInput(address.error)
+    lrus = []
+    for file in files:
+        report = import_with_progress(client, Path(file), ImportOptions(as_prefix=as_prefix))
+        lrus += client.get_imported_entities(report.id, "IN")
     name = client.declare_web_entity if as_prefix else client.get_web_entity
-    return list({entity.id: entity for entity in map(name, sources)}.values())
+    lrus += [name(url).lru for url in urls]
+    if not lrus:
+        raise InvalidInput("There is nothing to crawl: no web entity in the file is IN.")
+    return list(dict.fromkeys(lrus))
 
 
-def _watch(client: Client, crawl_ids: set[int], snowball_id: int | None) -> list[CrawlDetails]:
-    columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        bar = progress.add_task("Starting", total=None)
-        while True:
-            snowball = next((s for s in client.get_snowballs() if s.id == snowball_id), None)
-            crawls = [
-                crawl
-                for crawl in client.get_crawl_details()
-                if crawl.id in crawl_ids or (snowball and crawl.snowball == snowball.id)
-            ]
-            ended = sum(
-                crawl.finished_at is not None or crawl.state == "failed" for crawl in crawls
-            )
-            if ended == len(crawls) and not (snowball and snowball.state == "running"):
-                if snowball and snowball.reason:
-                    progress.stop()
-                    print(printable(snowball.reason), file=sys.stderr)
-                return crawls
-            pages = sum(crawl.pages for crawl in crawls)
-            text = f"{ended} of {len(crawls)} web entities, {pages:,} pages"
-            progress.update(
-                bar,
-                description=f"Round {snowball.round}: {text}" if snowball else text,
-                completed=pages,
-                total=pages + sum(crawl.queued for crawl in crawls) + 1,
-            )
-            time.sleep(POLL_SECONDS)
+def _is_file(source: str) -> bool:
+    if "://" in source:
+        return False
+    if source == "-" or os.path.isfile(source):  # noqa: PTH113 (Path raises on a long name)
+        return True
+    # A mistyped seeds.csv would pass for a host.
+    if _FILE_NAME(source):
+        raise InvalidInput(f"There is no file {quoted(source)}. Write a URL with its http://.")
+    return False
 
 
 def _report(client: Client, crawls: list[CrawlDetails], as_json: bool) -> None:
