@@ -38,6 +38,8 @@ class Source(NamedTuple):
 
 
 SOURCE_COLUMNS = [sources.c[name] for name in Source._fields]
+# An order that takes a sample from all over, and the same one each time.
+scattered = (sources.c.page_id * 2654435761) % 4294967296
 
 
 class Backlog:
@@ -46,6 +48,7 @@ class Backlog:
     ) -> None:
         self.memory, self.database, self.cleaner, self.index = memory, database, cleaner, index
         self.stopping = threading.Event()
+        self.waiting = 0  # callers who wait for the text
         self._turns = Turns()
 
     def work_off(self) -> None:
@@ -67,7 +70,7 @@ class Backlog:
         if learned != _SAMPLE_SIZES[-1]:
             with self._turns.take(urgent=True):
                 self._take_in()
-                self._learn_templates({source.entity_id})
+                self._learn_templates({source.entity_id}, awaited=True)
         return source
 
     def start_over(self) -> None:
@@ -120,7 +123,7 @@ class Backlog:
         batch = [Source(*row) for row in rows]
         if not batch:
             return False
-        self._learn_templates({source.entity_id for source in batch})
+        self._learn_templates({source.entity_id for source in batch}, self.waiting > 0)
         bodies = self.bodies(batch)
         parts = [bodies[n : n + _PAGES_PER_TASK] for n in range(0, len(bodies), _PAGES_PER_TASK)]
         started = [(part, self._start(part, weights)) for part in parts]
@@ -148,7 +151,7 @@ class Backlog:
             for source in chosen
         ]
 
-    def _learn_templates(self, entity_ids: set[int]) -> None:
+    def _learn_templates(self, entity_ids: set[int], awaited: bool) -> None:
         """For those entities that have grown enough. A new template queues their pages again."""
         with self.database.reading() as reader:
             wanted = templates.c.entity_id.in_(among(entity_ids))
@@ -161,18 +164,16 @@ class Backlog:
             )
         for entity_id, count in counts:
             if any(learned.get(entity_id, 0) < size <= count for size in _SAMPLE_SIZES):
-                self._learn_template(entity_id)
+                self._learn_template(entity_id, awaited)
 
-    def _learn_template(self, entity_id: int) -> None:
+    def _learn_template(self, entity_id: int, awaited: bool) -> None:
         own = sources.c.entity_id == entity_id
         with self.database.reading() as reader:
-            # Ordered by a hash of the id: a sample from all over the site, the same each time.
-            scattered = (sources.c.page_id * 2654435761) % 4294967296
             rows = reader.rows(
                 select(*SOURCE_COLUMNS).where(own).order_by(scattered).limit(_SAMPLE_SIZES[-1])
             )
         bodies = self.bodies([Source(*row) for row in rows])
-        future = self.cleaner.start(2 * PAGE_SECONDS, "cleaning.tasks.learn_template", bodies)
+        future = self.cleaner.start(PAGE_SECONDS, awaited, "cleaning.tasks.learn_template", bodies)
         try:
             template = self.cleaner.result(future, self.stopping)
         except (Unavailable, StorageError):
@@ -189,8 +190,10 @@ class Backlog:
     def _start(self, bodies: Sequence[Body], weights: bytes | None) -> "Future[Any]":
         prepare = self.index.prepare if self.index else None
         task = "cleaning.tasks.clean_bodies"
-        # Three times the usual, because this process gives way to every other.
-        return self.cleaner.start(3 * PAGE_SECONDS, task, bodies, weights, prepare)
+        # Longer than for one page: the index may have a language's dictionary to load.
+        return self.cleaner.start(
+            2 * PAGE_SECONDS, self.waiting > 0, task, bodies, weights, prepare
+        )
 
     def _finish(
         self, bodies: Sequence[Body], future: "Future[Any]", weights: bytes | None

@@ -5,11 +5,14 @@ import time
 from sqlalchemy import func, select
 
 from corpuscore.errors import Conflict, NotFound
-from corpuscore.memory.transaction import iso
+from corpuscore.memory.transaction import among, iso
 from corpuscore.shapes.text import CleaningModel
 from corpuscore.text.annotations import annotated_pages
+from corpuscore.text.backlog import SOURCE_COLUMNS, Source, scattered
 from corpuscore.text.schema import models, progress, sources
 from corpuscore.text.store import Texts
+
+_REHEARSED_PAGES = 40
 
 
 def train_model(store: Texts) -> CleaningModel:
@@ -19,7 +22,8 @@ def train_model(store: Texts) -> CleaningModel:
         raise Conflict("There is nothing to learn from yet. Annotate a few pages first.")
     bodies = store.backlog.bodies([page.source for page in pages])
     annotated = [(body, p.mode, p.merged()) for body, p in zip(bodies, pages, strict=True)]
-    weights, scores = store.cleaner.train("learning.tasks.train", annotated)
+    others = store.backlog.bodies(_of_other_entities(store, {p.source.entity_id for p in pages}))
+    weights, scores = store.cleaner.train("learning.tasks.train", annotated, others)
     with store.database.writing() as writer:
         row = models.insert().values(trained_at=time.time(), scores=scores, weights=weights)
         model_id = writer.value(row.returning(models.c.id))
@@ -48,3 +52,14 @@ def apply_model(store: Texts, model_id: int | None) -> None:
             writer.execute(progress.update().values(model_id=model_id))
             writer.execute(sources.update().values(pending=True))
     store.notice_work()
+
+
+def _of_other_entities(store: Texts, annotated: set[int]) -> list[Source]:
+    """Cleaned pages, spread over as many entities as there are."""
+    rank = func.row_number().over(partition_by=sources.c.entity_id, order_by=scattered)
+    query = select(*SOURCE_COLUMNS).where(
+        sources.c.entity_id.not_in(among(annotated)), sources.c.words > 0
+    )
+    with store.database.reading() as reader:
+        rows = reader.rows(query.order_by(rank, scattered).limit(_REHEARSED_PAGES))
+    return [Source(*row) for row in rows]

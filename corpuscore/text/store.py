@@ -37,7 +37,6 @@ class Texts:
         self.backlog = Backlog(memory, self.database, cleaner, index)
         self._state = threading.Condition()
         self._has_work = auto
-        self._waiting = 0
         self._rounds_begun = self._rounds_done = 0
         self._fault: Exception | None = None
         self._thread = threading.Thread(target=self._work, name="text", daemon=True)
@@ -91,11 +90,11 @@ class Texts:
             return
         with self._state:
             needed = self._rounds_begun + 1
-            self._waiting += 1
+            self.backlog.waiting += 1
             self._has_work = True
             self._state.notify_all()
             self._state.wait_for(lambda: self._rounds_done >= needed or self._is_closing())
-            self._waiting -= 1
+            self.backlog.waiting -= 1
             if self._is_closing():
                 raise Unavailable("The corpus is closing.")
             if self._fault:
@@ -139,7 +138,7 @@ class Texts:
         with self._state:
             self._state.wait_for(lambda: self._has_work or self._is_closing())
             pause = _SECONDS_AFTER_A_FAULT if self._fault else _GATHERING_SECONDS
-            self._state.wait_for(lambda: self._waiting or self._is_closing(), pause)
+            self._state.wait_for(lambda: self.backlog.waiting or self._is_closing(), pause)
             self._has_work = False
             self._rounds_begun += 1
             return not self._is_closing()

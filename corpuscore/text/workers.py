@@ -2,16 +2,22 @@
 
 import importlib
 import os
+import signal
 import threading
 from concurrent.futures import Future
 from typing import Any
+
+from pebble import ProcessExpired
 
 from corpuscore.cluster import Cluster, ClusterPool
 from corpuscore.deadline import DeadlinePool, outcome
 from corpuscore.errors import LimitExceeded, Unavailable
 
-PAGE_SECONDS = 20
+# Of processor time, so that a busy machine makes no page fail. The clock is only a backstop.
+PAGE_SECONDS = 15
+_PROMPT_PATIENCE, _BACKGROUND_PATIENCE = 8, 60
 _TRAINING_SECONDS = 1800
+_HAS_TIMER = hasattr(signal, "setitimer")
 
 
 class Cleaner:
@@ -26,7 +32,7 @@ class Cleaner:
             os.environ.setdefault(library, "1")
         self._local_workers = min(max((os.cpu_count() or 1) // 2, 1), 4)
         self._prompt = DeadlinePool(2)
-        local = DeadlinePool(self._local_workers, niceness=19)
+        local = DeadlinePool(self._local_workers, niceness=10)
         self._background = ClusterPool(cluster, local) if cluster else local
         self._training_turn = threading.Lock()
         self._closed = threading.Event()
@@ -37,17 +43,20 @@ class Cleaner:
         return (pool.threads if isinstance(pool, ClusterPool) else 0) or self._local_workers
 
     def run(self, task: str, *arguments: Any) -> Any:
-        return self.result(self._prompt.submit(PAGE_SECONDS, _call, task, *arguments))
+        call = _call, PAGE_SECONDS, task, *arguments
+        return self.result(self._prompt.submit(PAGE_SECONDS * _PROMPT_PATIENCE, *call))
 
-    def start(self, seconds: float, task: str, *arguments: Any) -> "Future[Any]":
-        return self._background.submit(seconds, _call, task, *arguments)
+    def start(self, seconds: float, awaited: bool, task: str, *arguments: Any) -> "Future[Any]":
+        """On a small machine, work that someone waits for stops giving way to crawls."""
+        pool = self._prompt if awaited and self.background_workers == 1 else self._background
+        return pool.submit(seconds * _BACKGROUND_PATIENCE, _call, seconds, task, *arguments)
 
     def train(self, task: str, *arguments: Any) -> Any:
         """In a process of its own, whose memory is given back afterwards."""
         with self._training_turn:
             pool = DeadlinePool(1)
             try:
-                return self.result(pool.submit(_TRAINING_SECONDS, _call, task, *arguments))
+                return self.result(pool.submit(_TRAINING_SECONDS, _call, 0, task, *arguments))
             except LimitExceeded:
                 raise LimitExceeded("Training took over half an hour, or all the memory.") from None
             finally:
@@ -61,6 +70,9 @@ class Cleaner:
             if self._closed.is_set() or (stopping and stopping.is_set()):
                 future.cancel()
                 raise Unavailable("The corpus is closing.")
+        ending = future.exception()
+        if _HAS_TIMER and isinstance(ending, ProcessExpired) and ending.exitcode == -signal.SIGPROF:
+            raise LimitExceeded("The page took too long to parse.")
         return outcome(future)
 
     def close(self) -> None:
@@ -69,6 +81,13 @@ class Cleaner:
         self._background.close()
 
 
-def _call(task: str, *arguments: Any) -> Any:
+def _call(seconds: float, task: str, *arguments: Any) -> Any:
     module, _, function = task.rpartition(".")
-    return getattr(importlib.import_module(f"corpuscore.text.{module}"), function)(*arguments)
+    work = getattr(importlib.import_module(f"corpuscore.text.{module}"), function)
+    if not _HAS_TIMER:
+        return work(*arguments)
+    signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process
+    try:
+        return work(*arguments)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

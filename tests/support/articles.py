@@ -2,14 +2,43 @@
 
 import random
 
-_WHO = ["The harbour board", "A retired pilot", "The town council", "Every ferry captain",
-        "The lighthouse keeper", "A visiting engineer", "The oldest fisherman", "The mayor"]  # fmt: skip
-_DID = ["inspected", "wrote about", "complained about", "paid for", "measured", "defended",
-        "photographed", "repaired"]  # fmt: skip
-_WHAT = ["the northern breakwater", "a sunken barge", "the new tide gauge", "the fish market",
-         "an old customs house", "the dredging plan", "the winter timetable"]  # fmt: skip
-_WHEN = ["before the storms came", "although nobody had asked", "when the money ran out",
-         "after a long debate", "while the tide was low", "because the law required it"]  # fmt: skip
+_WHO = [
+    "The harbour board",
+    "A retired pilot",
+    "The town council",
+    "Every ferry captain",
+    "The lighthouse keeper",
+    "A visiting engineer",
+    "The oldest fisherman",
+    "The mayor",
+]
+_DID = [
+    "inspected",
+    "wrote about",
+    "complained about",
+    "paid for",
+    "measured",
+    "defended",
+    "photographed",
+    "repaired",
+]
+_WHAT = [
+    "the northern breakwater",
+    "a sunken barge",
+    "the new tide gauge",
+    "the fish market",
+    "an old customs house",
+    "the dredging plan",
+    "the winter timetable",
+]
+_WHEN = [
+    "before the storms came",
+    "although nobody had asked",
+    "when the money ran out",
+    "after a long debate",
+    "while the tide was low",
+    "because the law required it",
+]
 
 MENU = ["Home", "Harbour news", "Timetables", "About us", "Contact"]
 FOOTER = "© 2024 Quayside Gazette. All rights reserved."
@@ -17,13 +46,12 @@ FOOTER = "© 2024 Quayside Gazette. All rights reserved."
 
 def paragraphs(seed, count=5):
     choose = random.Random(seed).choice
-    return [
-        " ".join(
-            f"{choose(_WHO)} {choose(_DID)} {choose(_WHAT)} {choose(_WHEN)} in {choose(range(1900, 2020))}."
-            for _ in range(3)
-        )
-        for _ in range(count)
-    ]  # fmt: skip
+
+    def sentence():
+        clause = " ".join(map(choose, (_WHO, _DID, _WHAT, _WHEN)))
+        return f"{clause} in {choose(range(1900, 2020))}."
+
+    return [" ".join(sentence() for _ in range(3)) for _ in range(count)]
 
 
 def article(texts, title="The state of the harbour", head="", inside=""):

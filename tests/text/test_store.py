@@ -111,11 +111,12 @@ def test_a_page_that_cannot_be_cleaned_is_marked_and_the_rest_go_on(memory, text
     start = texts.cleaner.start
     slow = "http://b.test/slow"
 
-    def start_with_no_time_for_one_page(seconds, task, bodies, *rest):
-        return start(0.01 if slow in [b.url for b in bodies] else seconds, task, bodies, *rest)
+    def start_with_no_time_for_one_page(seconds, awaited, task, bodies, *rest):
+        is_slow = slow in [body.url for body in bodies]
+        return start(0.2 if is_slow else seconds, awaited, task, bodies, *rest)
 
     monkeypatch.setattr(texts.cleaner, "start", start_with_no_time_for_one_page)
-    pages = {"http://a.test/": "%PDF-1.4", slow: "<div>" * 100_000}
+    pages = {"http://a.test/": "%PDF-1.4", slow: "<p>Some text." * 150_000}
     store(memory, pages | {"http://c.test/": article(paragraphs(1))})
     assert list(records(texts)) == ["http://warm.test/", "http://c.test/"]
     reasons = {page.url: page.reason for page in text_status(texts).failed}

@@ -17,7 +17,7 @@ MAIN, PROSE, NEUTRAL = range(3)
 WIDTH = 32
 EMBEDDING = 12
 ROUNDS = 2
-_DROPPED_UNITS, _DROPPED_ENTRIES = 0.1, 0.25
+_DROPPED_UNITS = 0.1
 _GROUP_VERDICTS, _BLOCK_VERDICTS = 4, 5
 
 
@@ -41,8 +41,8 @@ def run(
 ) -> list[Value]:
     """Log-odds before any round and after each, with a row per block and a column per output."""
     count, measures = graph.block_count, graph.measures
-    named = tape.mix(graph.names, tape.drop(names, _DROPPED_ENTRIES, whole_rows=True))
-    worded = tape.mix(graph.words, tape.drop(words, _DROPPED_ENTRIES, whole_rows=True))
+    named = tape.mix(graph.names, names)
+    worded = tape.mix(graph.words, words)
     blocks = tape.layer([measures[:count], tape.cut(named, slice(count)), worded], layers["block"])
     blocks = tape.layer([tape.drop(blocks, _DROPPED_UNITS)], layers["block_out"])
     groups = tape.layer([measures[count:], tape.cut(named, slice(count, None))], layers["group"])

@@ -93,11 +93,10 @@ class Tape:
             _shifted(x.data, steps), lambda gradient: x.receive(_shifted(gradient, -steps))
         )
 
-    def drop(self, x: Value, rate: float, whole_rows: bool = False) -> Value:
+    def drop(self, x: Value, rate: float) -> Value:
         if self.random is None:
             return x
-        shape = (len(x.data), 1) if whole_rows else x.data.shape
-        kept = self.random.random(shape, np.float32) >= rate
+        kept = self.random.random(x.data.shape, np.float32) >= rate
         return self.scale(x, kept * np.float32(1 / (1 - rate)))
 
     def _record(self, data: Floats, pass_back: Callable[[Floats], None]) -> Value:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from corpuscore.text.cleaning import network
-from corpuscore.text.cleaning.blocks import Floats, Integers
+from corpuscore.text.cleaning.blocks import Flags, Floats, Integers
 from corpuscore.text.cleaning.features import Features
 from corpuscore.text.cleaning.graph import Graph
 from corpuscore.text.cleaning.model import Model, Weights
@@ -21,7 +21,7 @@ _SITES_FOR_A_NAME, _SITES_FOR_A_WORD = 8, 25
 _SHARE_OF_VARIANTS = 0.15
 _TRUST_IN_GUESSES = 0.2
 _PAGES_SHOWN_TO_ADAPT = 200
-_ADAPTING_RATE = 3e-3
+_ADAPTING_RATE = 2e-3
 _TABLES = ("names", "words")
 
 
@@ -55,8 +55,11 @@ def fit(examples: Sequence[Example], networks: int) -> Model:
     return model
 
 
-def adapt(base: Model, examples: Sequence[Example]) -> Model:
-    """Go on training a model on a few pages, with their sites' own names and words added."""
+def adapt(base: Model, examples: Sequence[Example], rehearsed: Sequence[Example]) -> Model:
+    """Go on training a model on a few pages, with their sites' own names and words added.
+
+    It rehearses its present verdicts on other sites' pages meanwhile, or it would forget them.
+    """
     pages = min(2, len(examples))
     numbered = list(enumerate(example.features for example in examples))
     model = replace(
@@ -65,16 +68,19 @@ def adapt(base: Model, examples: Sequence[Example]) -> Model:
         words=np.union1d(base.words, _shared_by(pages + 1, ((n, f.words) for n, f in numbered))),
         networks=[],
     )
+    repeats = max(len(rehearsed) // len(examples), 1)
+    epochs = max(_PAGES_SHOWN_TO_ADAPT // (len(examples) * repeats), 4)
+    examples = [*(replace(example, repeats=repeats) for example in examples), *rehearsed]
     graphs = _graphs(model, examples)
     random = np.random.default_rng(0)
+    new_names = ~np.isin(model.names, base.names)
     for trained in base.networks:
         weights = {name: matrix.copy() for name, matrix in trained.items()}
         for table in _TABLES:
             old, new = getattr(base, table), getattr(model, table)
             weights[table] = np.zeros((len(new), network.EMBEDDING), np.float32)
             weights[table][np.searchsorted(new, old)] = trained[table]
-        epochs = max(_PAGES_SHOWN_TO_ADAPT // len(examples), 4)
-        _descend(weights, graphs, examples, epochs, _ADAPTING_RATE, random, adapting=True)
+        _descend(weights, graphs, examples, epochs, _ADAPTING_RATE, random, new_names)
         model.networks.append(weights)
     return model
 
@@ -110,8 +116,14 @@ def _descend(
     epochs: int,
     top_rate: float,
     random: np.random.Generator,
-    adapting: bool = False,
+    new_names: Flags | None = None,
 ) -> None:
+    adapting = new_names is not None
+    # A name or word is seen on few pages, so it has to learn faster than a layer. A site's own
+    # names go faster still: what is learned through them changes no other site.
+    paces = {name: np.array(3 if name in _TABLES else 1, np.float32) for name in weights}
+    if new_names is not None:
+        paces["names"] = np.where(new_names, 60, 3).astype(np.float32)[:, None]
     means = {name: np.zeros_like(matrix) for name, matrix in weights.items()}
     squares = {name: np.zeros_like(matrix) for name, matrix in weights.items()}
     pool = np.repeat(np.arange(len(examples)), [e.repeats for e in examples])
@@ -123,7 +135,7 @@ def _descend(
             forms = graphs[page]
             varied = len(forms) > 1 and random.random() < _SHARE_OF_VARIANTS
             form = random.integers(1, len(forms)) if varied else 0
-            _add_gradients(gradients, weights, *forms[form], random)
+            _add_gradients(gradients, weights, *forms[form], random, adapting)
         norm = np.sqrt(sum(float(np.vdot(g, g)) for g in gradients.values()))
         progress = step / (len(steps) + 1)
         rate = top_rate * min(progress * 20, 1 - progress)
@@ -132,12 +144,9 @@ def _descend(
             means[name] += 0.1 * (gradient - means[name])
             squares[name] += 0.005 * (gradient * gradient - squares[name])
             scale = np.sqrt(squares[name] / (1 - 0.995**step)) + 1e-4
-            table = name in _TABLES
             if not adapting:
-                weights[name] *= 1 - rate * (_TABLE_DECAY if table else _LAYER_DECAY)
-            # A name or word is seen on few pages, so it has to learn faster than a layer.
-            pace = rate * (1 if not table else 15 if adapting else 3)
-            weights[name] -= pace * means[name] / scale
+                weights[name] *= 1 - rate * (_TABLE_DECAY if name in _TABLES else _LAYER_DECAY)
+            weights[name] -= rate * paces[name] * means[name] / scale
 
 
 def _add_gradients(
@@ -146,14 +155,19 @@ def _add_gradients(
     graph: Graph,
     example: Example,
     random: np.random.Generator,
+    adapting: bool,
 ) -> None:
-    # Now and then a page is shown without its words or names, as one in another language would be.
+    # Now and then a page lacks some of its names and words, or all, as one in another language
+    # would. But when adapting, a site's own class names are the very thing to rely on.
     has_names, has_words = (random.random(2) > (0.1, 0.25)).tolist()
-    names = Value(weights["names"][graph.name_rows] * has_names)
-    words = Value(weights["words"][graph.word_rows] * has_words)
+    name_factors = 1.0 if adapting else _thinned(len(graph.name_rows), random) * has_names
+    word_factors = _thinned(len(graph.word_rows), random) * has_words
+    names = Value(weights["names"][graph.name_rows] * name_factors)
+    words = Value(weights["words"][graph.word_rows] * word_factors)
     layers = {name: Value(matrix) for name, matrix in weights.items()}
     tape = Tape(random)
     verdicts = network.run(tape, graph, names, words, layers)
+    trust = 1 if adapting else _TRUST_IN_GUESSES
     for verdict in verdicts:
         slopes, odds = np.zeros_like(verdict.data), verdict.data + example.offsets
         for output, wanted in example.targets.items():
@@ -161,14 +175,19 @@ def _add_gradients(
         for output, wanted in example.guessed.items():
             log_odds = odds[:, output]
             wanted = np.where(np.isnan(wanted), network.chances(log_odds), wanted)
-            slopes[:, output] = _TRUST_IN_GUESSES * _slope(log_odds, wanted, graph.sizes, output)
+            slopes[:, output] = trust * _slope(log_odds, wanted, graph.sizes, output)
         verdict.receive(slopes if verdict is verdicts[-1] else slopes * 0.3)
     tape.rewind()
     for name, layer in layers.items():
         if layer.gradient is not None:
             gradients[name] += layer.gradient
-    gradients["names"][graph.name_rows] += names.gradient * has_names
-    gradients["words"][graph.word_rows] += words.gradient * has_words
+    assert names.gradient is not None and words.gradient is not None
+    gradients["names"][graph.name_rows] += names.gradient * name_factors
+    gradients["words"][graph.word_rows] += words.gradient * word_factors
+
+
+def _thinned(rows: int, random: np.random.Generator) -> Floats:
+    return np.asarray((random.random((rows, 1), np.float32) >= 0.25) * np.float32(1 / 0.75))
 
 
 def _slope(log_odds: Floats, wanted: Floats, sizes: Floats, output: int) -> Floats:

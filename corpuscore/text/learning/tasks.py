@@ -9,7 +9,7 @@ from corpuscore.errors import Conflict
 from corpuscore.shapes.text import Block, Mode, ModelScore, Tag
 from corpuscore.text import votes
 from corpuscore.text.cleaning import krdwrd
-from corpuscore.text.cleaning.blocks import split_blocks
+from corpuscore.text.cleaning.blocks import Floats, split_blocks
 from corpuscore.text.cleaning.document import parse
 from corpuscore.text.cleaning.merging import tags_along
 from corpuscore.text.cleaning.model import Model, shipped_model
@@ -52,16 +52,25 @@ def write_submission(body: Body, tags: list[Tag]) -> str:
     return page.tagged_html(tags)
 
 
-def train(annotated: Sequence[Annotated]) -> tuple[bytes, list[ModelScore]]:
+def train(annotated: Sequence[Annotated], others: Sequence[Body]) -> tuple[bytes, list[ModelScore]]:
     """Adapt the shipped model. Each page is scored by a model that did not see it."""
     pages = [open_page(body, None) for body, _, _ in annotated]
     for page, (body, _, tags) in zip(pages, annotated, strict=True):
         _check(page, body, tags)
-    examples = [_example(page, *one[1:]) for page, one in zip(pages, annotated, strict=True)]
+    examples = [
+        _example(page, targets_from_tags(tags, mode))
+        for page, (_, mode, tags) in zip(pages, annotated, strict=True)
+    ]
+    unannotated = (Page(body.html()) for body in others)
+    rehearsed = [_example(page, {}) for page in unannotated if 0 < len(page.blocks) < 1000]
     page_ids = sorted({body.page_id for body, _, _ in annotated})
     folds = [page_ids.index(body.page_id) % _FOLDS for body, _, _ in annotated]
     held_out = {
-        fold: adapt(shipped_model(), [e for e, f in zip(examples, folds, strict=True) if f != fold])
+        fold: adapt(
+            shipped_model(),
+            [e for e, f in zip(examples, folds, strict=True) if f != fold],
+            rehearsed,
+        )
         for fold in (set(folds) if len(page_ids) > 1 else ())
     }
     scores = []
@@ -72,12 +81,11 @@ def train(annotated: Sequence[Annotated]) -> tuple[bytes, list[ModelScore]]:
             trained = [_score(held_out[fold], *one) for one, fold in chosen if held_out]
             cross_validated = round(fmean(trained), 4) if trained else None
             scores.append(ModelScore(mode, len(chosen), round(shipped, 4), cross_validated))
-    return adapt(shipped_model(), examples).to_bytes(), scores
+    return adapt(shipped_model(), examples, rehearsed).to_bytes(), scores
 
 
-def _example(page: Page, mode: Mode, tags: list[Tag]) -> Example:
-    """The other mode is taught the shipped model's own verdicts, so that it stays as it is."""
-    targets = targets_from_tags(tags, mode)
+def _example(page: Page, targets: dict[int, Floats]) -> Example:
+    """A mode without targets is taught the shipped model's verdicts, so that it stays as it is."""
     others = set(OUTPUT_OF.values()) - targets.keys()
     return Example(
         site="",

@@ -69,16 +69,24 @@ def test_text_deep_in_nested_elements_is_found():
 @pytest.mark.parametrize(
     ("head", "url", "date"),
     [
-        ('<meta property="article:published_time" content="2021-03-04T23:00-05:00">', "", "2021-03-04"),
+        (
+            '<meta property="article:published_time" content="2021-03-04T23:00-05:00">',
+            "",
+            "2021-03-04",
+        ),
         ('<meta name="DC.date" content="March 4, 2021">', "", "2021-03-04"),
-        ('<script type="application/ld+json">{"datePublished": "2021-03-04"}</script>', "", "2021-03-04"),
+        (
+            '<script type="application/ld+json">{"datePublished": "2021-03-04"}</script>',
+            "",
+            "2021-03-04",
+        ),
         ('<time datetime="2021-03-04">Thursday</time>', "", "2021-03-04"),
         ("", "http://a.test/2021/03/04/tides", "2021-03-04"),
         ('<meta name="date" content="2021-02-31">', "", None),
         ('<meta name="date" content="03/04/2021">', "", None),
         ('<time datetime="2021-03-04">x</time>' * 3, "", None),
     ],
-)  # fmt: skip
+)
 def test_the_date_is_the_one_stated_and_never_a_guess(head, url, date):
     assert Page(article(paragraphs(1), head=head)).date(url) == date
 
