@@ -65,7 +65,8 @@ def made_up_pages(page_ids: list[int]) -> list[tuple[PageText, Entry]]:
     for page_id in page_ids:
         size = int(WORDS_PER_PAGE * chance.uniform(0.5, 1.5))
         words = urn[chance.integers(len(urn), size=size)].tolist()
-        sentences = [" ".join(words[n : n + 20]).capitalize() + "." for n in range(0, size, 20)]
+        sentences = [" ".join(words[n : n + 20]).capitalize() + " €." for n in range(0, size, 20)]
+        # Like most real text it is not pure ASCII, which is quicker to handle.
         main = "\n".join(" ".join(sentences[n : n + 4]) for n in range(0, len(sentences), 4))
         day = f"{2010 + page_id % 15}-06-15"
         text = PageText(page_id, "en", day, " ".join(words[:6]), main, main)

@@ -55,7 +55,8 @@ class ConcordanceCrawler(Steps):
     Links come from `urls`; or, with `from_crawl`, from the pages that the corpus of `client`
     holds and goes on fetching; or else from the SearXNG instance at `searxng`. With a `client`,
     its server fetches the pages, and with `add` it also keeps those that gave a line. A `job`
-    file lets a later run go on where this one stopped.
+    file lets a later run go on where this one stopped. `typed` says that the user wrote the
+    `urls`, which may then be private addresses.
     """
 
     def __init__(
@@ -63,6 +64,7 @@ class ConcordanceCrawler(Steps):
         searxng: str | None = None,
         *,
         urls: Iterable[str] | None = None,
+        typed: bool = True,
         from_crawl: bool = False,
         language: str | None = None,
         lemmas: bool = False,
@@ -84,6 +86,7 @@ class ConcordanceCrawler(Steps):
         self.stop_reason: str | None = None
         self._searxng = searxng or os.environ.get("SEARXNG_URL") or config.concordance.searxng
         self._urls = [urls] if isinstance(urls, str) else urls
+        self._are_urls_typed = typed and urls is not None
         self._from_crawl, self._add = from_crawl, add and not from_crawl
         self._client, self._config = client, config
         self._job_path = Path(job) if job else None
@@ -128,8 +131,7 @@ class ConcordanceCrawler(Steps):
         raise SourceDry("Every URL of the list has been visited.")
 
     def get_raw_html(self, url: str) -> tuple[str, Mapping[str, str]]:
-        # Only addresses that the user wrote down may be private ones.
-        typed = self._urls is not None and self._is_default("get_links")
+        typed = self._are_urls_typed and self._is_default("get_links")
         return self._pages.get(url, typed=typed, stored=self._from_crawl)
 
     def close(self) -> None:

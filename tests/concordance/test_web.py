@@ -245,10 +245,12 @@ def test_the_command_is_interrupted_and_continued(web, tmp_path):
     assert written == [owl(1), owl("patience"), owl(2)]
 
 
-def test_the_command_reads_urls_from_a_table(web, client, tmp_path):
-    site = web.serve()
-    web.add(site + "/typed", article(owl("this machine")))
-    (tmp_path / "pages.csv").write_text(f"My pages\n\nName;URL\nexample.test;{site}/typed\n")
-    done = run_cli("concordance", "owl", "--urls", tmp_path / "pages.csv", "--server", client.url)
-    assert done.stdout == f"{owl('this machine')}\t{site}/typed\n"
-    assert "errors 0" in done.stderr and "Every URL of the list" in done.stderr
+def test_only_typed_urls_may_be_private_and_a_file_is_not_typed(web, serve, tmp_path):
+    client, private = serve(crawl={"proxy": web.proxy}), web.serve() + "/"
+    web.add(private, article(owl("this machine")))
+    table = tmp_path / "pages.csv"
+    table.write_text(f"My pages\n\nName;URL\nother.test;{private}\nOwls;http://owls.test/1\n")
+    done = run_cli("concordance", "owl", "--urls", table, "--server", client.url)
+    assert done.stdout == f"{owl(1)}\thttp://owls.test/1\n" and not web.fetched(private)
+    assert "errors 1" in done.stderr and "Every URL of the list" in done.stderr
+    assert sentences(ConcordanceCrawler(urls=[private], client=client)) == [owl("this machine")]

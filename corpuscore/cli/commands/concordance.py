@@ -6,7 +6,7 @@ from contextlib import closing
 from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -83,7 +83,7 @@ def concordance(
         if job or add:
             raise InvalidInput("--job and --add go with --web.")
         only = page_filter(entity, status, tag, language, since, until, duplicates, partial)
-        order = cast(LineOrder, sort.value) if sort else None
+        order: LineOrder | None = sort.value if sort else None
         lines = client.concordance(words, lemmas, limit=limit, seed=seed, sort=order, **only)
         starts = range(0, len(lines), _LINES_WRITTEN_AT_ONCE)
         _deliver((lines[at : at + _LINES_WRITTEN_AT_ONCE] for at in starts), output, as_json)
@@ -95,6 +95,7 @@ def concordance(
     with LoggingCrawler(
         searxng,
         urls=_read_urls(urls) if urls else None,
+        typed=False,  # as in an import, a file may have come from anyone
         from_crawl=from_crawl,
         language=language,
         lemmas=lemmas,

@@ -33,25 +33,24 @@ class Entry(Struct):
 
 
 def prepare(text: PageText) -> Entry:
-    entry = tokenize(text)
-    language = text.language or ""
-    entry.forms += [(lemma, language, form) for lemma, form in inflected_forms(text.main, language)]
-    return entry
+    return tokenize(text, lemma_language=text.language or "")
 
 
-def tokenize(text: PageText) -> Entry:
+def tokenize(text: PageText, lemma_language: str = "") -> Entry:
     """Gives the same each time, as FTS5 must be shown a page's tokens again to forget them."""
     title, body = tokens_of(fold(text.title or "")), tokens_of(fold(text.main))
     in_title, in_body = Counter(ranked_terms(title)), Counter(ranked_terms(body))
     counts = [f"{term}{MARK}{count}" for term, count in in_body.items()]
     counts += [f"{term}{MARK}0" for term in in_title]
     accented = [term for term in in_title.keys() | in_body.keys() if not term.isascii()]
+    inflected = inflected_forms(text.main, lemma_language, in_body)
     return Entry(
         title=spelled_out(title),
         body=spelled_out(body),
         counts=" ".join(counts),
         words=len(body) - body.count(BREAK),
-        forms=[
+        forms=[(lemma, lemma_language, form) for lemma, form in inflected]
+        + [
             (bare, ANY_LANGUAGE, term)
             for term in accented
             if (bare := without_accents(term)) != term

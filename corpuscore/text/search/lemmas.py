@@ -20,12 +20,16 @@ def has_lemmas(language: str | None) -> bool:
     return _DICTIONARY_OF.get(language or "", language) in SUPPORTED_LANGUAGES
 
 
-def inflected_forms(text: str, language: str | None) -> list[tuple[str, str]]:
+def inflected_forms(
+    text: str, language: str | None, folded_words: Iterable[str] | None = None
+) -> list[tuple[str, str]]:
     """`(lemma, form)`, both folded, for each word of the text that is not its own lemma."""
     if not language or not has_lemmas(language):
         return []
-    # Not folded yet, since dictionaries have ß and the final sigma.
-    words = set(words_of(text.lower() if text.isascii() else plain_characters(text).lower()))
+    words = folded_words
+    # Dictionaries have ß and the final sigma, which folding takes away.
+    if words is None or "ß" in text or language == "el":
+        words = set(words_of(plain_characters(text).lower()))
     return [pair for word in words if (pair := _inflection(word, language))]
 
 

@@ -76,6 +76,8 @@ def test_lemmas_are_those_of_each_pages_language(corpus):
     assert forms("cheval") == [("chevaux", "fr")]
     assert forms("Praha") == [("Praze", "cs"), ("Prahou", "cs")]
     assert corpus.lines(["Praha"]) == []
+    corpus.put({"http://de.test/": "Die Straßen sind leer."}, "de")
+    assert forms("Straße") == [("Straßen", "de")]
     assert corpus.get_frequencies("run", lemmas=True).overall.occurrences == 2
 
 

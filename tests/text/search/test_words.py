@@ -73,3 +73,12 @@ def test_folding_in_place_keeps_track_of_every_character():
 def test_sentences(language, sentences):
     text = " ".join(sentences) + "\nA heading\tA cell"
     assert split_sentences(text, language) == [*sentences, "A heading", "A cell"]
+
+
+@pytest.mark.parametrize(("opening", "closing"), ['""', "“”", ("« ", " »")])
+def test_only_a_long_quotation_is_cut(opening, closing):
+    short = f"She said {opening}Stop. Go.{closing} and left."
+    assert split_sentences(short, "en") == [short]
+    said = [f"This is the sentence with the number {n} in it." for n in range(10)]
+    said[0], said[-1] = opening + said[0], f"That is all,{closing} she said."
+    assert split_sentences(" ".join(said), "en") == said
