@@ -12,12 +12,16 @@ import gzip
 import hashlib
 import json
 import random
+import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from corpuscore.api.serving import running
+from corpuscore.client import Client
+from corpuscore.config import Config, ServerConfig, StorageConfig
 from corpuscore.lru import parse_lru
 from corpuscore.shapes.topics import Cutoffs
 from corpuscore.topics.classifier import Classifier, Verdict
@@ -27,6 +31,7 @@ from corpuscore.topics.kinds import Anchor, measures_of
 from corpuscore.topics.words import address_of
 
 HELD_OUT_SITES = 6
+URLS_PER_CALL = 10_000
 
 Row = dict[str, str]
 
@@ -46,7 +51,8 @@ def main() -> None:
 
 
 def report_accuracy(rows: list[Row], articles: list[str], model: str | None) -> None:
-    # Both splits were fixed before any URL was read. Keywords and rules come from the rest.
+    # Both splits were fixed before any URL was read, and no keyword comes from the held-out
+    # sites. The rules for kinds have since been revised on all the URLs: see docs/topics.md.
     sites = sorted({row["site"] for row in rows}, key=digest)[:HELD_OUT_SITES]
     held = [row for row in rows if row["site"] in sites]
     seen = [row for row in rows if row["site"] not in sites]
@@ -89,10 +95,16 @@ def report_speed(samples: list[str], count: int) -> None:
         word = "".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=7))
         urls.append(f"{chance.choice(samples).partition('?')[0].rstrip('/')}-{word}")
     urls = [url if urlsplit(url).path else url.replace("-", "/") for url in urls]
-    classifier = Classifier(Dictionary())
-    start = time.process_time()
-    classify(classifier, urls)
-    print(f"\nURLs per CPU second, no model: {count / (time.process_time() - start):,.0f}")
+    with tempfile.TemporaryDirectory() as folder:
+        config = Config(ServerConfig(port=0), StorageConfig(folder))
+        with running(config) as address, Client(address) as client:
+            client.classify_urls(samples[:1])
+            start, cpu_start = time.perf_counter(), time.process_time()
+            for first in range(0, count, URLS_PER_CALL):
+                client.classify_urls(urls[first : first + URLS_PER_CALL])
+            seconds, cpu = time.perf_counter() - start, time.process_time() - cpu_start
+    print("\nclassifyUrls over HTTP, no model, client included:")
+    print(f"{count / seconds:,.0f} URLs a second, {count / cpu:,.0f} per CPU second")
 
 
 def classify(classifier: Classifier, urls: Sequence[str]) -> list[Verdict]:

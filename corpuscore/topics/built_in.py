@@ -15,7 +15,9 @@ INTERNATIONAL = "International"
 MULTIMEDIA = "Multimedia"
 PRIVACY = "Privacy Policy"
 CORONAVIRUS = "Coronavirus"
-GEOGRAPHY = frozenset({INTERNATIONAL, NATIONAL, "Regional", "Local"})
+REGIONAL = "Regional"
+LOCAL = "Local"
+GEOGRAPHY = frozenset({INTERNATIONAL, NATIONAL, REGIONAL, LOCAL})
 
 LANGUAGE_FILES = ("english", "south_asian", "romance", "germanic", "central_and_eastern")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})

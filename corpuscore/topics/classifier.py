@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from corpuscore.lru import as_prefix, is_ip_address, registered_domain, unspelled
 from corpuscore.shapes.topics import Cutoffs, Kind
 from corpuscore.topics.built_in import OTHER, Entry
 from corpuscore.topics.dictionary import Dictionary, Reading
-from corpuscore.topics.kinds import LABEL_WORDS, Anchor, kind_of
+from corpuscore.topics.kinds import LABEL_WORDS, Anchor, kind_of, longest_name
 from corpuscore.topics.topic_choice import from_folders, from_headline
 from corpuscore.topics.words import Address, address_of
 
@@ -33,7 +34,7 @@ def page_key(lru: str) -> str:
     return unspelled(as_prefix(lru))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Classifier:
     dictionary: Dictionary
     cutoffs: Cutoffs = field(default_factory=Cutoffs)
@@ -82,19 +83,20 @@ class Classifier:
         """The verdict, and the words to try embeddings on if no keyword was found."""
         address = address_of(anchor.lru)
         read = self.dictionary.read
-        folders = [read(name) for name in address.segments]
+        folders = list(map(read, address.segments))
         kind = kind_of(address, folders, self.cutoffs, anchor)
         if home and address.segments[: len(home.segments)] == home.segments:
             del folders[: len(home.segments)]
         headline = None
         if kind == "article" and folders:
-            longest = max(reversed(folders), key=lambda reading: len(reading.words))
+            longest = longest_name(folders)
             if len(longest.words) > 2 or (len(folders) == 1 and longest.unknown):
                 headline = longest
                 folders.remove(headline)
         elif kind == "section" and address.query:
             folders += [read(part.partition("=")[2]) for part in address.query.split("&")]
-        subdomains, site_name = self._host_readings(address.host, home)
+        labels, site_name = _names_in_host(address.host, home.host if home else "")
+        subdomains = list(map(read, labels))
         entry = self._own_path(folders) or from_folders(subdomains + folders, address.host)
         if kind == "home" and entry and entry.topic != OTHER and (home or entry.role != "place"):
             kind = "section"  # sport.example.org
@@ -106,28 +108,11 @@ class Classifier:
             if entry := from_folders([label], address.host) if is_label else from_headline(label):
                 return Verdict(kind, entry.topic, "anchor text", entry.keyword), ""
         if entry is None and site_name and kind != "other":
-            entry = from_headline(site_name)
+            entry = from_headline(read(site_name))
         if entry:
             return Verdict(kind, entry.topic, "dictionary", entry.keyword), ""
         unknown = [each.unknown for each in folders if each.unknown and kind != "other"]
         return Verdict(kind, OTHER, "none"), " ".join(unknown[0]) if unknown else ""
-
-    def _host_readings(
-        self, host: str, home: Address | None
-    ) -> tuple[list[Reading], Reading | None]:
-        domain = registered_domain(host)
-        if not domain or is_ip_address(host):
-            return [], None
-        shared = home.host.split(".") if home else ()
-        labels = host[: -len(domain)].split(".")[-2::-1]
-        # Two letters are a language or an edition: `uk.`, `us.`.
-        subdomains = [
-            self.dictionary.read(label)
-            for label in labels
-            if len(label) > 2 and label not in shared
-        ]
-        name = domain.partition(".")[0]
-        return subdomains, None if name in shared else self.dictionary.read(name)
 
     def _own_path(self, folders: Sequence[Reading]) -> Entry | None:
         if not self.dictionary.paths:
@@ -143,6 +128,19 @@ class Classifier:
         if topic:
             verdict = Verdict(verdict.kind, topic, "correction")
         return verdict._replace(kind=kind or verdict.kind)
+
+
+@lru_cache(maxsize=1 << 12)
+def _names_in_host(host: str, home_host: str) -> tuple[Sequence[str], str]:
+    """Its subdomains, the widest first, and its site's name, less what the home page's has too."""
+    domain = registered_domain(host)
+    if not domain or is_ip_address(host):
+        return (), ""
+    shared = home_host.split(".")
+    labels, name = host[: -len(domain)].split(".")[-2::-1], domain.partition(".")[0]
+    # Two letters are a language or an edition: `uk.`, `us.`.
+    subdomains = [label for label in labels if len(label) > 2 and label not in (*shared, "www")]
+    return subdomains, "" if name in shared else name
 
 
 def _folder_names(readings: Sequence[Reading]) -> list[str]:

@@ -10,8 +10,9 @@ from corpuscore.topics.words import Words, words_of
 # Shorter keywords turn up inside unrelated words too often: `auto` in `author`.
 MIN_COMPOUND_START = 5
 MIN_COMPOUND_END = 6
-MAX_COMPOUND = 40
+MAX_WORD = 200
 SHORT_COMPOUND_STARTS = ("tech", "food", "foto")
+_FILLER = Entry("", OTHER, "word")
 
 
 class Reading(NamedTuple):
@@ -20,6 +21,7 @@ class Reading(NamedTuple):
     words: Words
     entries: tuple[Entry, ...]
     unknown: Words
+    is_service: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -40,8 +42,16 @@ class Dictionary:
             first, *rest = keyword.split("-")
             if len(rest) >= self._phrase_lengths.get(first, 1):
                 self._phrase_lengths[first] = len(rest) + 1
+        # Most words share neither end with any keyword, and need no search for compounds.
+        self._starts = {keyword[:MIN_COMPOUND_START] for keyword in self.entries}
+        self._ends = {
+            (keyword + plural)[-MIN_COMPOUND_END:]
+            for keyword in self.entries
+            for plural in ("", "s")
+        }
+        self._starts |= {keyword + "s" for keyword in self.entries if len(keyword) == 4}
         self._remembered_reading = lru_cache(maxsize=1 << 14)(self._reading)
-        self._word = lru_cache(maxsize=1 << 15)(self._look_up_word)
+        self._meaning = lru_cache(maxsize=1 << 15)(self._look_up_word)
 
     def read(self, name: str) -> Reading:
         # Folders come back again and again; the long names of articles do not.
@@ -51,7 +61,7 @@ class Dictionary:
         words = words_of(name)
         whole = "-".join(words)
         if whole in self._structure.service and whole not in self.entries:
-            return Reading(words, (Entry(whole, OTHER, "service"),), ())
+            return Reading(words, (Entry(whole, OTHER, "service"),), (), True)
         entries, unknown = [], []
         skip_to = 0
         for start, word in enumerate(words):
@@ -60,11 +70,11 @@ class Dictionary:
             if word in self._phrase_lengths and (phrase := self._phrase_at(words, start)):
                 entries.append(phrase)
                 skip_to = start + phrase.keyword.count("-") + 1
-            elif len(word) <= MAX_COMPOUND and (entry := self._word(word)):
-                entries.append(entry)
-            elif word not in self._structure.filler and not word.isdigit():
+            elif len(word) > MAX_WORD or (meaning := self._meaning(word)) is None:
                 unknown.append(word)
-        if unknown:
+            elif meaning is not _FILLER:
+                entries.append(meaning)
+        if unknown and entries:
             # `made-in-india` and `dress-up` are not about places.
             entries = [entry for entry in entries if entry.role != "place"]
         return Reading(words, tuple(entries), tuple(unknown))
@@ -79,9 +89,18 @@ class Dictionary:
     def _look_up_word(self, word: str) -> Entry | None:
         if entry := self.entries.get(word):
             return entry
-        if word in self._structure.filler or word in self._structure.unrelated:
+        if word in self._structure.filler or word.isdigit():
+            return _FILLER
+        if word in self._structure.unrelated:
             return None
-        return self._singular_or_plural(word) or self._in_compound(word)
+        may_be_compound = (
+            word[:MIN_COMPOUND_START] in self._starts
+            or word[-MIN_COMPOUND_END:] in self._ends
+            or word.startswith((*SHORT_COMPOUND_STARTS, "news"))
+            or word.endswith("news")
+        )
+        entry = self._singular_or_plural(word)
+        return entry or (self._in_compound(word) if may_be_compound else None)
 
     def _singular_or_plural(self, keyword: str) -> Entry | None:
         if keyword in self.entries or len(keyword) < 4 or not keyword.endswith("s"):

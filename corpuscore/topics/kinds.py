@@ -24,6 +24,7 @@ _DATE = re.compile(
 _ARCHIVE = re.compile(r"(19|20)\d\d(/\d\d?){0,2}|page/\d+").fullmatch
 _NUMBER_AT_END = re.compile(r"[/_-](?!(19|20)\d\d$)\d+$").search
 _YEAR = re.compile(r"(19|20)\d\d").fullmatch
+_DIGIT = re.compile(r"[0-9]").search
 _LONG_ID = re.compile(r"\d{7}").search
 _ID = re.compile(r"\d{5}|\b(?=[a-z]*\d+[a-z]+\d)[a-z\d]{8,}\b").search
 _ID_PARAMETER = re.compile(
@@ -59,18 +60,27 @@ def measures_of(address: Address) -> Measures:
     return Measures(address.length, longest, path.count("-") + path.count("_"))
 
 
+def longest_name(readings: list[Reading]) -> Reading:
+    """The segment with most words, or the last of those that have as many."""
+    longest = readings[0]
+    for reading in readings:
+        if len(reading.words) >= len(longest.words):
+            longest = reading
+    return longest
+
+
 def kind_of(address: Address, readings: list[Reading], cutoffs: Cutoffs, anchor: Anchor) -> Kind:
     """`readings` are those of the address's segments."""
     segments, query = address.segments, address.query
-    if _FILES(address.extension) or (query and _SEARCH_PARAMETER(query)):
+    if (address.extension and _FILES(address.extension)) or (query and _SEARCH_PARAMETER(query)):
         return "other"
-    if len(segments) <= 2 and all(_FRONT_PAGE(name) for name in segments):
+    if len(segments) <= 2 and all(map(_FRONT_PAGE, segments)):
         if query and _LIST_PARAMETER(query):
             return "section"
         return "article" if query and _ID_PARAMETER(query) else "home"
     if _ARCHIVE("/".join(segments)):
         return "other"  # an archive by date, or the home page's continuation
-    service = any(entry.role == "service" for each in readings for entry in each.entries)
+    service = True in [reading.is_service for reading in readings]
     score = _size_score(address, cutoffs) + _address_score(address, readings) + _link_score(anchor)
     if score - service >= ARTICLE_SCORE:
         return "article"
@@ -90,23 +100,14 @@ def _address_score(address: Address, readings: list[Reading]) -> float:
     known = structure()
     path = "/".join(address.segments).lower()
     *folders, last = path.split("/")
-    slug = max(reversed(readings), key=lambda reading: len(reading.words))
+    slug = longest_name(readings)
     score = 0.0
-    if any(name.endswith("list") for name in folders) and last.isdigit():
+    if last.isdigit() and any(name.endswith("list") for name in folders):
         return -3.0  # /sports/articlelist/2279790
-    if not known.lists.isdisjoint(folders) or _LIST_PARAMETER(address.query):
+    if not known.lists.isdisjoint(folders) or (address.query and _LIST_PARAMETER(address.query)):
         score -= 1.5
-    if (date := _DATE(path)) and (date.end() < len(path) or len(slug.words) > 3):
-        score += 3.0
-    elif any(map(_YEAR, folders)) and len(readings[-1].words) > 1:
-        score += 1.0
-    # The `.cms` sites of India number their sections too, and `show` their articles.
-    if address.extension != "cms" or "show" in path:
-        if _LONG_ID(path) or _ID_PARAMETER(address.query):
-            score += 3.0
-        elif _ID(path):
-            all_known = len(folders) > 2 and not any(reading.unknown for reading in readings)
-            score += 1.0 if all_known else 2.0
+    if address.query or _DIGIT(path):
+        score += _number_score(address, path, readings, slug)
     if not known.articles.isdisjoint(folders):
         if len(slug.words) + bool(slug.unknown) > 2:
             score += 2.0 if slug.unknown else 3.0
@@ -117,9 +118,26 @@ def _address_score(address: Address, readings: list[Reading]) -> float:
     return score + _slug_score(slug, alone=not folders)
 
 
+def _number_score(address: Address, path: str, readings: list[Reading], slug: Reading) -> float:
+    """Dates and ids."""
+    score = 0.0
+    if (date := _DATE(path)) and (date.end() < len(path) or len(slug.words) > 3):
+        score += 3.0
+    elif len(readings[-1].words) > 1 and any(map(_YEAR, address.segments[:-1])):
+        score += 1.0
+    if address.extension == "cms" and "show" not in path:
+        return score  # these sites, common in India, number their sections and `show` articles
+    if _LONG_ID(path) or _ID_PARAMETER(address.query):
+        return score + 3.0
+    if _ID(path):
+        all_known = len(readings) > 3 and not any(reading.unknown for reading in readings)
+        return score + (1.0 if all_known else 2.0)
+    return score
+
+
 def _slug_score(slug: Reading, alone: bool) -> float:
     """A section is named in a few words that the dictionary tends to know; a headline is not."""
-    unknown, words = len(slug.unknown), sum(not word.isdigit() for word in slug.words)
+    unknown, words = len(slug.unknown), len(slug.words) - sum(map(str.isdigit, slug.words))
     if not unknown:
         return -1.0 if slug.entries and words <= 5 else 0.0
     if words > 5:

@@ -24,12 +24,13 @@ class Owners:
     def __init__(self, own: Mapping[str, Owner], shipped: Path = THIRD_PARTY_WEB) -> None:
         self._own = own
         self._shipped = _third_party_web(shipped)
+        self.of = cache(self._look_up)
 
     @property
     def has_third_party_web(self) -> bool:
         return bool(self._shipped)
 
-    def of(self, host: str) -> Owner:
+    def _look_up(self, host: str) -> Owner:
         labels = host.split(".")
         suffixes = [".".join(labels[start:]) for start in range(len(labels))]
         for suffix in suffixes:
@@ -43,8 +44,8 @@ class Owners:
     def third_parties(self, hosts: Iterable[str], first_party: set[str]) -> list[ThirdParty]:
         """Group the hosts that lie outside the registered domains in `first_party`."""
         groups: dict[tuple[str, Owner], list[str]] = {}
-        for host in sorted(hosts, key=lambda host: (domain_of(host), host)):
-            if (domain := domain_of(host)) not in first_party:
+        for domain, host in sorted((domain_of(host), host) for host in hosts):
+            if domain not in first_party:
                 groups.setdefault((domain, self.of(host)), []).append(host)
         return [ThirdParty(domain, *owner, hosts) for (domain, owner), hosts in groups.items()]
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from corpuscore.deadline import DeadlinePool
 from corpuscore.lru import lru_to_url, parse_lru
@@ -24,6 +25,7 @@ from corpuscore.topics.words import address_of
 
 # A topic's best section gives way to the next if it proves dead, this many times.
 CANDIDATES = 3
+_REMEMBERED_HOME_PAGES = 200
 
 
 @dataclass
@@ -88,6 +90,7 @@ class Sections:
         self.embeddings = embeddings
         self._lock = threading.Lock()
         self._classifier: tuple[int, Classifier] | None = None
+        self._verdicts = lru_cache(_REMEMBERED_HOME_PAGES)(Classifier.classify)
 
     def classifier(self) -> Classifier:
         with self._lock, self.memory.reading() as reader:
@@ -96,6 +99,7 @@ class Sections:
                 nearest = self.embeddings.nearest_keywords if self.embeddings else None
                 loaded = replace(load_classifier(reader), nearest_keywords=nearest)
                 self._classifier = revision, loaded
+                self._verdicts.cache_clear()
             return self._classifier[1]
 
     def note(self) -> str:
@@ -115,7 +119,7 @@ class Sections:
         classifier = self.classifier()
         for site in self._linked_sites(entity_ids):
             if site.internal:
-                site.verdicts = classifier.classify(site.internal, site.home.lru)
+                site.verdicts = self._verdicts(classifier, tuple(site.internal), site.home.lru)
                 with self.memory.reading() as reader:
                     site.best = _choose(reader, site, classifier)
             yield site

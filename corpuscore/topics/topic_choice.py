@@ -1,7 +1,6 @@
 """One topic from all the keywords in an address."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,10 +9,12 @@ from corpuscore.topics.built_in import (
     CORONAVIRUS,
     GEOGRAPHY,
     INTERNATIONAL,
+    LOCAL,
     MULTIMEDIA,
     NATIONAL,
     OTHER,
     PRIVACY,
+    REGIONAL,
     Entry,
     built_in_keywords,
 )
@@ -27,11 +28,12 @@ def from_folders(readings: Sequence[Reading], host: str) -> Entry | None:
     """Going down the path, a folder takes over from those above only if it says more."""
     chosen = None
     for reading in readings:
-        for entry in reading.entries:
-            if entry.role == "service":
-                return entry
+        if reading.is_service:
+            return reading.entries[0]
         if reading.entries:
             chosen = _step_down(chosen, reading.entries)
+        elif chosen and chosen[1:3] == (REGIONAL, "place") and len(reading.unknown) == 1:
+            chosen = chosen._replace(topic=LOCAL)  # no list has all the towns under /bihar/
     if chosen and chosen.country and (country := _country_of(host)):
         return chosen._replace(topic=NATIONAL if country == chosen.country else INTERNATIONAL)
     return chosen
@@ -46,9 +48,9 @@ def from_headline(reading: Reading) -> Entry | None:
     ]
     if len(subjects) < 2:
         return subjects[0] if subjects else None
-    votes: Counter[str] = Counter()
+    votes: dict[str, int] = {}
     for entry in subjects:
-        votes[entry.topic] += 1 if entry.role == "word" else 2
+        votes[entry.topic] = votes.get(entry.topic, 0) + (1 if entry.role == "word" else 2)
     return max(subjects, key=lambda entry: votes[entry.topic])
 
 

@@ -140,6 +140,8 @@ class Tracking:
         notes = [METHOD_NOTES[method], self._sections.note()]
         if not owners.has_third_party_web:
             notes.append("third-party-web is not installed: owners come from your own list only.")
+        if method == "html" and (bare := sum(page.fetch.headers_id is None for page in pages)):
+            notes.append(f"Pages stored without headers, whose cookies count as none: {bare}.")
         if len(compared) < comparison.FEWEST_SITES_FOR_A_FINDING:
             notes.append("With fewer than six sites, no difference can be significant.")
         return TrackingComparison(

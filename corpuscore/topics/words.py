@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,6 +12,8 @@ Words = tuple[str, ...]
 
 # Splitting at separators, unlike matching \w, keeps the vowel signs of Indian scripts in a word.
 _SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~\u00a0-\u00bf\u2010-\u205e]+").split
+_PLAIN = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+").fullmatch
+_host_of = lru_cache(maxsize=1 << 12)(host_of)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _ACCENTS: dict[int, str | None] = dict.fromkeys(range(0x300, 0x370))
 _ACCENTS |= str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"})
@@ -29,7 +32,7 @@ class Address(NamedTuple):
 
 def address_of(lru: str) -> Address:
     head = head_of(lru)
-    host = host_of(head)
+    host = _host_of(head)
     path, _, query = lru[len(head) - 1 : -1].partition("|q:")
     segments = path.split("|p:")[1:]
     if "%" in path:
@@ -39,9 +42,9 @@ def address_of(lru: str) -> Address:
     if query:
         query = unquote(query)
         length += len(query) + 1
-    segments = [segment for segment in segments if segment]
+    segments = list(filter(None, segments))
     extension = ""
-    if segments and (found := _EXTENSION(segments[-1])):
+    if "." in path and segments and (found := _EXTENSION(segments[-1])):
         extension = found[1].lower()
         segments[-1] = segments[-1][: found.start()]
     return Address(host, segments, extension, query, length)
@@ -49,6 +52,8 @@ def address_of(lru: str) -> Address:
 
 def words_of(text: str) -> Words:
     """`Économie-et-Finance` gives `economie`, `et`, `finance`."""
+    if _PLAIN(text):
+        return tuple(text.split("-"))
     if not text.islower():
         text = _CAMEL_HUMP.sub(" ", text)
     text = text.casefold()

@@ -56,6 +56,7 @@ def test_kinds(kind, urls):
         ("/world/india", "International"),
         ("/national/bihar", "Regional"),
         ("/state/bihar/patna-news", "Local"),
+        ("/bihar/buxar", "Local"),
         ("/india/coronavirus", "Coronavirus"),
         ("https://paper.in/india", "National"),
         ("https://paper.fr/india", "International"),

@@ -5,7 +5,8 @@ import csv
 import pytest
 
 from corpuscore.errors import Conflict, NotFound
-from tests.support.chromium import chromium_or_skip
+from corpuscore.shapes.topics import Cookie
+from tests.support.chromium import chromium_or_skip, trusting_chromium
 from tests.support.news_web import plant_news_sites
 from tests.support.servers import run_cli, wait_until
 from tests.support.web import Reply, Web, html, redirect
@@ -88,6 +89,23 @@ def test_the_browser_also_finds_what_scripts_add(client, web):
     assert client.compare_tracking().method == "browser"
     for file in client.directory.glob("default/*.sqlite*"):
         assert b"SECRET" not in file.read_bytes()
+
+
+def test_the_browser_records_third_party_cookies_but_not_a_consent_wall(
+    serve, web, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SSL_CERT_FILE", web.ca_file)
+    monkeypatch.setenv("CORPUSCORE_CHROMIUM", trusting_chromium(tmp_path))
+    client = serve(crawl={"proxy": web.proxy})
+    cookie = {"Set-Cookie": "uid=SECRET; Domain=ads.test; SameSite=None; Secure"}
+    web.add("https://sync.ads.test/p", Reply(headers=cookie, content_type="image/gif"))
+    web.page("https://a.test/", "/sport", text='<img src="https://sync.ads.test/p">')
+    web.page("https://a.test/sport", text="<script>location = 'https://wall.test/'</script>")
+    web.page("https://wall.test/")
+    (missing,) = study(client, ["https://a.test/"], "browser", settle=0.5).missing
+    assert missing.topic == "Sports" and "wall.test" in missing.reason
+    (home,) = client.get_tracking()
+    assert home.cookies == [Cookie("uid", "ads.test", None, True)]
 
 
 def test_dead_and_redirected_sections_give_way_or_are_reported(client, web):

@@ -62,7 +62,7 @@ function Sites() {
           field: "sections" | "topics" | `${"in" | "ex"}ternal_links`,
         ) => ({
           title,
-          width: 110,
+          width: 124,
           numeric: true,
           cell: (row: (typeof rows)[number]) => number(row[field]),
         });
