@@ -8,6 +8,7 @@ from corpuscore.lru import parse_lru
 _URL_IN_TEXT = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"“”«»]+", re.IGNORECASE).findall
 _NEXT_ADDRESS = re.compile(r"[,;]?\s+|[,;](?=https?://|www\.)", re.IGNORECASE).split
 _EXPLICIT = re.compile(r"https?://|www\.|s:https?\|", re.IGNORECASE).match
+_ONE_URL = re.compile(r"https?://[\w./?=&%#:~+@-]+", re.ASCII).fullmatch
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 
@@ -30,6 +31,8 @@ def has_address(cell: str) -> bool:
 
 def addresses_in(cell: str, in_prose: bool = False) -> list[str]:
     """The addresses that a cell lists. If it lists none, the cell, for an error to quote."""
+    if _ONE_URL(cell):
+        return [cell]
     if not cell.isascii():
         cell = cell.translate(_INVISIBLE)
     parts = [part.strip("<>\"'“”«»") for part in _NEXT_ADDRESS(cell) if part]

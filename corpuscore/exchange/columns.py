@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
+from unicodedata import normalize
 
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.exchange.addresses import has_address, is_explicit
@@ -101,6 +102,23 @@ class Layout(NamedTuple):
     rows: Rows
     notes: list[str]
 
+    @property
+    def marks_tags(self) -> bool:
+        return any(map(_category, self.header))
+
+    def with_categories(self, known: list[str]) -> "Layout":
+        """A column `TYPE` is of the category `Type`, if the corpus has that one alone."""
+        twins: dict[str, set[str]] = {}
+        for name in (*known, *self.categories.values()):
+            twins.setdefault(name.casefold(), set()).add(name)
+        respelled = {}
+        for at, name in self.categories.items():
+            others = twins[name.casefold()] - {name}
+            is_twin = name not in known and len(others) == 1 and others.issubset(known)
+            is_twin = is_twin and others.isdisjoint(self.categories.values())
+            respelled[at] = others.pop() if is_twin else name
+        return self._replace(categories=respelled)
+
     def columns(self) -> list[ImportColumn]:
         roles: dict[int, Role] = dict.fromkeys(self.categories, "tag")
         roles |= {place: role for role, place in self.places.items()}
@@ -116,7 +134,7 @@ def find_layout(grid: Grid, options: ImportOptions) -> Layout:
     given = {plain_name(name) for name in [*named, *(options.tag_columns or ())] if name}
     at = _header_row(grid.rows, EXPECTED_NAMES | {name for name in given if not name.isdigit()})
     header, rows = ([], grid.rows) if at is None else (grid.rows[at][1], grid.rows[at + 1 :])
-    rows = [row for row in rows if row[1] != header and not row[1][0].startswith("# ")]
+    rows = [row for row in rows if row[1] != header and not _is_remark(row[1], header)]
     if not header and not given and _is_plain_list(rows):
         return Layout([], {}, {}, rows, grid.notes)
     columns = _Columns(header, rows)
@@ -151,6 +169,10 @@ def _header_row(rows: Rows, expected: frozenset[str]) -> int | None:
     return first - 1 if is_wide else None
 
 
+def _is_remark(cells: list[str], header: list[str]) -> bool:
+    return cells[0].startswith("#") and (len(cells) == 1 or not header)
+
+
 def _is_plain_list(rows: Rows) -> bool:
     sample = [[cell for cell in cells if cell] for _, cells in rows[:_ROWS_SAMPLED]]
     wide = [cells for cells in sample if len(cells) > 1]
@@ -158,8 +180,8 @@ def _is_plain_list(rows: Rows) -> bool:
 
 
 def _category(header: str) -> str | None:
-    suffix = TAGS_SUFFIX.strip()
-    return header[: -len(suffix)].strip() if header.upper().endswith(suffix) else None
+    name, ending = header[: 1 - len(TAGS_SUFFIX)], header[1 - len(TAGS_SUFFIX) :]
+    return name.strip() if normalize("NFKC", ending).upper() == TAGS_SUFFIX.strip() else None
 
 
 def _names(header: list[str], rows: Rows) -> list[str]:

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
+from copy import copy
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from corpuscore.errors import InvalidInput, LimitExceeded, quoted
 from corpuscore.exchange.addresses import addresses_in
@@ -20,7 +22,14 @@ from corpuscore.lru import (
     parse_prefix,
     spellings,
 )
-from corpuscore.memory.labels import MAX_NOTES_LENGTH, MAX_START_PAGES, MAX_TAGS, checked_text
+from corpuscore.memory.labels import (
+    MAX_NOTES_LENGTH,
+    MAX_START_PAGES,
+    MAX_TAGS,
+    checked_tags,
+    checked_text,
+    united_tags,
+)
 from corpuscore.shapes.entities import Status, Tags, parse_status
 from corpuscore.shapes.exchange import ImportProblem, Role
 
@@ -68,7 +77,9 @@ def read_entries(
                 problems.append(ImportProblem(line, str(error)))
                 continue
             prefix = as_prefix(page) if as_prefixes or is_written_as_lru(address) else None
-            yield replace(entry, address=address, page=page, prefix=prefix)
+            each = copy(entry) if len(addresses) > 1 else entry
+            each.address, each.page, each.prefix = address, page, prefix
+            yield each
 
 
 def _read_row(
@@ -86,7 +97,7 @@ def _read_row(
     else:
         entry.address = row.get("id" if "id" in places else "name", "")
     if "status" in row:
-        entry.status = parse_status(row["status"])
+        entry.status = parse_status(normalize("NFKC", row["status"]).rstrip("."))
     faults = []
     for role, cell in row.items():
         try:
@@ -123,14 +134,26 @@ def _read_prefixes(entry: Entry, row: dict[Role, str]) -> None:
 
 
 def _add_tags(entry: Entry, category: str, cell: str) -> None:
-    texts = (checked_text(value, "A tag") for value in split_tags(cell))
-    tags = entry.tags or {}
-    category = checked_text(category, "A tag category")
-    values = list(dict.fromkeys([*tags.get(category, ()), *filter(None, texts)]))
-    if len(values) + sum(map(len, tags.values())) > MAX_TAGS:
+    tags = _tags_in(category, cell)
+    if entry.tags:
+        tags = (
+            entry.tags | tags
+            if entry.tags.keys().isdisjoint(tags)
+            else united_tags(entry.tags, tags)
+        )
+    if sum(map(len, tags.values())) > MAX_TAGS:
         raise LimitExceeded(f"A web entity may have {MAX_TAGS:,} tags at most.")
-    if values:
-        entry.tags = tags | {category: values}
+    entry.tags = tags
+
+
+@lru_cache(maxsize=1024)
+def _tags_in(category: str, cell: str) -> Tags:
+    """Rows share the result, so nothing may change it in place."""
+    return {
+        name: values
+        for name, values in checked_tags({category: split_tags(cell)}).items()
+        if values
+    }
 
 
 def _page(cell: str) -> str | None:

@@ -1,5 +1,7 @@
 """JSON and JSON Lines, Hyphe's JSON export included."""
 
+import io
+import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -18,6 +20,7 @@ from corpuscore.exchange.sheets import (
     join_tags,
     plain_name,
 )
+from corpuscore.shapes.exchange import ImportProblem
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])').match
 _WRAPPERS = ("webentities", "entities", "result", "urls")
@@ -30,14 +33,19 @@ def is_json(text: str) -> bool:
 def read_json(text: str) -> Grid:
     """A list of objects or of addresses, alone or under a key; or one object to a line."""
     try:
-        return grid_of_records(enumerate(_listed(msgspec.json.decode(text)), 1))
-    except RecursionError:
-        raise LimitExceeded("The JSON is nested too deeply.") from None
-    except msgspec.DecodeError as error:
-        lines = [(at, line) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
-        if len(lines) < 2 or not isinstance(_record(lines[0][1]), dict):
-            raise InvalidInput(f"The file starts as JSON does, but is not: {error}.") from None
-    return grid_of_records((at, _record(line)) for at, line in lines)
+        return grid_of_records(enumerate(_listed(_decoded(text)), 1))
+    except ValueError as error:
+        fault = f"The file starts as JSON does, but is not: {error}."
+    records, problems = [], []
+    for at, line in enumerate(io.StringIO(text, newline=None), 1):
+        try:
+            if line.strip():
+                records.append((at, _decoded(line)))
+        except ValueError as error:
+            problems.append(ImportProblem(at, f"The line is not JSON: {error}."))
+    if len(problems) > len(records) or not all(isinstance(r, dict) for _, r in records):
+        raise InvalidInput(fault)
+    return grid_of_records(records)._replace(problems=problems)
 
 
 def grid_of_records(records: Iterable[tuple[int, Any]]) -> Grid:
@@ -80,12 +88,16 @@ def _records(sheet: Sheet) -> Iterator[list[dict[str, Any]]]:
         yield records
 
 
-def _record(line: str) -> Any:
-    """A line that is not JSON stays text, to be reported as a bad row."""
+def _decoded(text: str) -> Any:
     try:
-        return msgspec.json.decode(line)
-    except (msgspec.DecodeError, RecursionError):
-        return line[:200]
+        try:
+            return msgspec.json.decode(text)
+        except msgspec.DecodeError:
+            # Python and pandas write a missing value as NaN. Encoding refuses lone surrogates.
+            lenient = json.loads(text, parse_constant=lambda _: None)
+            return msgspec.json.decode(msgspec.json.encode(lenient))
+    except RecursionError:
+        raise LimitExceeded("The JSON is nested too deeply.") from None
 
 
 def _listed(document: Any) -> list[Any]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing
-from functools import partial
 from http.client import responses
 from itertools import chain, islice
 
@@ -25,10 +24,11 @@ from corpuscore.exchange.job import Job
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Memory
 from corpuscore.memory.draft import Draft
-from corpuscore.memory.fetches import FetchedPage
+from corpuscore.memory.fetches import FetchedPage, FetchRecord, load_fetches
 from corpuscore.memory.indexing import slices, store_pages
 from corpuscore.memory.labels import checked_tags, united_tags
-from corpuscore.memory.schema.core import fetches, pages
+from corpuscore.memory.reversal import reversal_of, save_reversal
+from corpuscore.memory.schema.core import pages
 from corpuscore.memory.transaction import among
 from corpuscore.shapes.entities import parse_status
 from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportProblem, ImportRow
@@ -85,14 +85,15 @@ class PageImport:
                     stored = store_pages(writer, some, step_id=step)
                     crawled = [i for i, p in zip(stored.page_ids, some, strict=True) if p.body]
                     owners = set(writer.owners[crawled].tolist()) - taken_in
+                    if changed := self._take_in(draft := Draft(writer), owners):
+                        save_reversal(writer, step, reversal_of(draft))
+                        draft.write(writer)
                 report.pages += len(crawled)
                 report.links += sum(map(len, stored.link_ids))
                 report.new_entities += stored.new_entities
-                if owners:
-                    changed = job.reshape(partial(self._take_in, ids=owners))
-                    report.changed_entities += sum(id_ < first_new for id_ in changed)
-                    taken_in |= owners
-                    job.entity_ids += owners
+                report.changed_entities += sum(id_ < first_new for id_ in changed)
+                job.entity_ids += owners
+                taken_in |= owners
         report.notes = self._notes()
         if not report.rows:
             reasons = [*report.notes, *(problem.message for problem in self._problems[:1])]
@@ -133,24 +134,31 @@ class PageImport:
 
     def _news_among(self, captures: list[Capture], job: Job) -> list[Capture]:
         """Leave out what the corpus holds in the same or a later copy."""
-        query = select(pages.c.lru, pages.c.id, fetches.c.content_at, fetches.c.fetched_at)
-        query = query.join(fetches, fetches.c.page_id == pages.c.id)
+        known = select(pages.c.lru, pages.c.id).where(
+            pages.c.lru.in_(among(c.lru for c in captures))
+        )
         with self._memory.reading() as reader:
-            rows = reader.rows(query.where(pages.c.lru.in_(among(c.lru for c in captures))))
-            owners = reader.owners
-        held = {lru: rest for lru, *rest in rows}
+            ids = dict(reader.rows(known))
+            held, owners = load_fetches(reader, ids.values()), reader.owners
         news, now = [], time.time()
         for capture in captures:
-            page_id, content_at, tried_at = held.get(capture.lru, (0, None, None))
-            latest = content_at if capture.body or capture.redirects_to else tried_at
-            # A time to come would keep every crawl until then from replacing the page.
-            if latest is None or latest + _SAME_MOMENT < capture.at <= now:
+            fetch = held.get(ids.get(capture.lru, 0))
+            if fetch is None or self._is_later(capture, fetch, now):
+                # A time to come would keep every crawl until then from replacing the page.
                 news.append(capture._replace(at=min(capture.at, now)))
             else:
                 self._passed_over["pages that the corpus has in the same or a later copy"] += 1
-                job.entity_ids += [int(owners[page_id])] if capture.body else []
+                job.entity_ids += [int(owners[fetch.page_id])] if capture.body else []
         job.report.rows += len(captures)
         return news
+
+    def _is_later(self, capture: Capture, held: FetchRecord, now: float) -> bool:
+        latest = held.content_at if capture.body or capture.redirects_to else held.fetched_at
+        if latest is None or capture.at <= now:
+            return latest is None or latest + _SAME_MOMENT < capture.at
+        # With no date to trust, only another body is news.
+        body = self._memory.bodies.body(held.body_id) if held.body_id else None
+        return capture.body not in (None, body)
 
     def _fetched(self, batches: Iterator[list[Capture]]) -> Iterator[FetchedPage]:
         """One batch is parsed while the one before is stored."""

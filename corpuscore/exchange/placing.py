@@ -89,8 +89,15 @@ class Placing:
             if length >= len(wanted):
                 placed.append(self._join(owner, entry.page[:length], owner, entry))
             else:
-                placed.append(self._join(unspelled(wanted), wanted, None, entry))
+                placed.append(self._join(self._key(wanted), wanted, None, entry))
         return placed
+
+    def _key(self, prefix: str) -> str:
+        """Shared by the spellings that one entity takes: that of www.gov.uk never takes gov.uk."""
+        earlier = self._by_key.get(key := unspelled(prefix))
+        if earlier and prefix != earlier.prefix and prefix not in spellings(earlier.prefix):
+            return f"suffix {key}"
+        return key
 
     def _place_listed(self, entries: Sequence[Entry]) -> list[Target | None]:
         owners = self._owners([prefix for entry in entries for prefix in entry.prefixes or ()])

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from corpuscore.errors import LimitExceeded
+from corpuscore.shapes.exchange import ImportProblem
 
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2000
@@ -36,9 +38,10 @@ class Grid(NamedTuple):
 
     rows: list[tuple[int, list[str]]]
     notes: list[str]
+    problems: Sequence[ImportProblem] = ()
 
 
-def grid_of(rows: Iterable[tuple[int, list[str]]], notes: Iterable[str] = ()) -> Grid:
+def grid_of(rows: Iterable[tuple[int, list[str]]]) -> Grid:
     kept = []
     for line, written in rows:
         cells = [cell.strip() for cell in written]
@@ -50,7 +53,7 @@ def grid_of(rows: Iterable[tuple[int, list[str]]], notes: Iterable[str] = ()) ->
             raise LimitExceeded(
                 f"A table may have {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns at most."
             )
-    return Grid(kept, list(notes))
+    return Grid(kept, [])
 
 
 def cell_text(value: object) -> str:
@@ -80,4 +83,4 @@ def split_tags(cell: str) -> list[str]:
 
 def plain_name(header: str) -> str:
     """A column's name without letter case, spaces or punctuation."""
-    return "".join(filter(str.isalnum, header.casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", header).casefold()))

@@ -5,22 +5,28 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+from sqlalchemy import select
+
 from corpuscore.exchange.columns import find_layout
 from corpuscore.exchange.entries import Entry, read_entries
 from corpuscore.exchange.job import Job
 from corpuscore.exchange.placing import Placing, Target
-from corpuscore.exchange.sheets import TAGS_SUFFIX, Grid
+from corpuscore.exchange.sheets import Grid
 from corpuscore.lru import lru_to_url, spellings, unspelled, url_to_lru
 from corpuscore.memory import Memory, curation
 from corpuscore.memory.draft import Draft
+from corpuscore.memory.founding import Site, found_sites
 from corpuscore.memory.labels import checked_tags, united_tags
 from corpuscore.memory.records import EntityRecord
+from corpuscore.memory.schema.core import tags
 from corpuscore.shapes.entities import parse_status
-from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportProblem, ImportRow
+from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportRow
 
 _ROWS_PLACED_AT_ONCE = 5000
 # Each transaction waits for the disk, and whoever curates meanwhile waits for the transaction.
-_CHANGES_PER_SLICE = 2000
+_CHANGES_PER_SLICE = 1000
+_BLANK = EntityRecord(0, "", "", "IN", [], "", 0)
 
 
 class _Written(NamedTuple):
@@ -38,11 +44,13 @@ class TableImport:
         self._memory = memory
         self._status = parse_status(options.status) if options.status else None
         self._tags = {name: v for name, v in checked_tags(options.tags or {}).items() if v}
-        self._layout = layout = find_layout(grid, options)
-        self._problems: list[ImportProblem] = []
+        self._problems = list(grid.problems)
         self._placed: list[tuple[Entry, Target]] = []
-        entries = read_entries(layout, options.as_prefix, self._problems)
         with memory.reading() as reader:
+            known = reader.column(select(tags.c.category).distinct())
+            self._layout = layout = find_layout(grid, options).with_categories(known)
+            entries = read_entries(layout, options.as_prefix, self._problems)
+            self._rules = reader.rules.rules
             placing = Placing(reader, self._problems, options.update_only)
             while some := list(islice(entries, _ROWS_PLACED_AT_ONCE)):
                 targets = placing.place(some, by_id=bool(options.id_column))
@@ -75,15 +83,40 @@ class TableImport:
         report.problems, report.notes = self._problems, self._layout.notes
         report.rows = len(self._placed)
         self._keeps_ids = self._reserve_ids()
+        if is_large := len(targets) > _CHANGES_PER_SLICE:
+            # In the order of the indexes, each slice rewrites a corner of them rather than all.
+            targets = sorted(targets, key=lambda target: unspelled(target.prefix))
         start = size = 0
         for end, target in enumerate(targets, 1):
             size += 1 + len(target.pages) // 4
             if size >= _CHANGES_PER_SLICE or end == len(targets):
-                self._write_slice(job, targets[start:end])
+                some = targets[start:end]
+                if rest := self._found_sites(job, some) if is_large else some:
+                    self._write_slice(job, rest)
                 start, size = end, 0
                 job.advance(
                     report.rows * (len(targets) + 3 * end) // (4 * len(targets)), report.rows
                 )
+
+    def _found_sites(self, job: Job, targets: list[Target]) -> list[Target]:
+        """Create the entities that need no draft. Gives the other targets."""
+        plain, rest = [], []
+        for target in targets:
+            entry = target.entry
+            needs_draft = target.entity_id or entry.prefixes or entry.homepage or not target.pages
+            (rest if needs_draft else plain).append(target)
+        sites = [Site(t.prefix, t.pages, self._changes(_BLANK, t.entry)) for t in plain]
+        if not sites:
+            return targets
+        step = job.step()
+        with self._memory.indexing() as writer:
+            job.stop_if_undone(writer)
+            if writer.rules.rules != self._rules:
+                return targets
+            ids = found_sites(writer, sites, step)
+        job.entity_ids += filter(None, ids)
+        job.report.new_entities += len(ids) - ids.count(0)
+        return rest + [target for target, id_ in zip(plain, ids, strict=True) if not id_]
 
     def _write_slice(self, job: Job, targets: list[Target]) -> None:
         written = job.reshape(lambda draft: self._write(draft, targets))
@@ -98,8 +131,7 @@ class TableImport:
             return True
         if not categories or not places.keys().isdisjoint(("name", "status")):
             return False
-        is_marked = any(name.upper().endswith(TAGS_SUFFIX) for name in self._layout.header)
-        return is_marked or all(target.entity_id for target in self._targets)
+        return self._layout.marks_tags or all(target.entity_id for target in self._targets)
 
     def _reserve_ids(self) -> bool:
         """An export's ids are kept if this corpus has never used one of them."""
@@ -139,7 +171,7 @@ class TableImport:
     def _create(self, draft: Draft, target: Target) -> int:
         entry, prefix = target.entry, target.prefix
         if self._keeps_ids and entry.id:
-            draft.revivable[prefix] = EntityRecord(entry.id, prefix, "", "IN", [], "", 0)
+            draft.revivable[prefix] = replace(_BLANK, id=entry.id)
         home = url_to_lru(entry.homepage) if entry.homepage else None
         record = draft.create(prefix, "IN", home or next(iter(target.pages), prefix))
         if entry.created_at or not record.created_at:
@@ -157,8 +189,10 @@ class TableImport:
                 changes[field] = value
         if entry.homepage and entry.homepage != (record.homepage or record.guessed_homepage):
             changes["homepage"] = entry.homepage
-        if entry.tags or self._tags:
-            changes["tags"] = united_tags(record.tags | (entry.tags or {}), self._tags)
+        if entry.tags:
+            changes["tags"] = record.tags | entry.tags
+        if self._tags:
+            changes["tags"] = united_tags(changes.get("tags", record.tags), self._tags)
         return changes
 
 

@@ -15,6 +15,8 @@ from corpuscore.shapes.exchange import ImportOptions
 MAX_TABLE_BYTES = 512 << 20
 _SECONDS_PER_WORKBOOK = 120
 _XML = re.compile(r"\s*<(\?xml|gexf|graphml)").match
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
+_REMARKS = re.compile(r"\A(?:\s*(?:#|//).*\n){1,50}")
 _AS_FOUND = ImportOptions()
 
 
@@ -70,7 +72,10 @@ def _read_text(text: str, expected: Collection[str], options: ImportOptions) -> 
         )
     if _XML(text):
         raise InvalidInput("The file is XML, not a table. Use CSV, xlsx or JSON.")
-    return read_json(text) if is_json(text) else read_delimited(text, expected, options.separator)
+    text = _FENCE.sub("", text) if text.lstrip().startswith("```") else text
+    if is_json(bare := _REMARKS.sub(lambda found: "\n" * found[0].count("\n"), text)):
+        return read_json(bare)
+    return read_delimited(text, expected, options.separator)
 
 
 def _read_apart(

@@ -33,7 +33,7 @@ def read_workbook(data: bytes, expected: Collection[str], sheet: str | None) -> 
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         names = visible if sheet is None else [_named(book.sheet_names, sheet)]
-        grids = {name: _grid(book.get_sheet_by_name(name)) for name in names}
+        grids = {name: _grid(book, name) for name in names}
     except PasswordError:
         raise InvalidInput("The workbook has a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -62,9 +62,31 @@ def _named(names: list[str], wanted: str) -> str:
     raise InvalidInput(f"The workbook has no sheet {quoted(wanted)}. It has {listed}.")
 
 
-def _grid(sheet: Any) -> Grid:
-    rows = sheet.to_python(skip_empty_area=False)
-    return grid_of((line, list(map(cell_text, row))) for line, row in enumerate(rows, 1))
+def _grid(book: Any, name: str) -> Grid:
+    from python_calamine import HyperlinksNotSupported, MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True, load_hyperlinks=True)
+        merged, links = sheet.merged_cell_ranges, sheet.hyperlinks
+    except (HyperlinksNotSupported, MergedCellsNotSupported):
+        sheet, merged, links = book.get_sheet_by_name(name, load_merged_cells=False), [], []
+    rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    # A cell merged downwards holds for each of its rows.
+    for (top, column), (bottom, _) in merged:
+        for row in rows[top + 1 : bottom + 1]:
+            if column < len(row):
+                row[column] = rows[top][column]
+    if not any(has_address(cell) for row in rows[:_ROWS_SAMPLED] for cell in row):
+        _add_link_column(rows, links)
+    return grid_of(enumerate(rows, 1))
+
+
+def _add_link_column(rows: list[list[str]], links: list[Any]) -> None:
+    """For a sheet that shows only names, and has their addresses as hyperlinks."""
+    targets = {link.range[0][0]: link.target for link in links if is_explicit(link.target or "")}
+    for at, row in enumerate(rows) if targets else ():
+        is_header = at == min(targets) - 1 and any(row)
+        row.append("url" if is_header else targets.get(at, ""))
 
 
 def _fit(grid: Grid, expected: Collection[str]) -> int:

@@ -182,3 +182,7 @@ def test_files_without_a_base_url_go_by_their_folder_or_their_own_word(client, t
     assert ["lost.html" in p.message and "base URL" in p.message for p in report.problems] == [True]
     client.import_file(tmp_path / "pages/lost.html", ImportOptions(base_url="https://d.test/p"))
     assert "https://d.test/p" in crawled(client)
+    edited = html(title="Edited").encode()
+    for pages_stored in (1, 0):
+        report = client.import_file(edited, ImportOptions(base_url="https://d.test/p"))
+        assert report.pages == pages_stored

@@ -88,6 +88,8 @@ def test_every_spelling_of_a_table_reads_alike(spelling):
         "https://a.test/\nhttp://b.test/x\n",
         "url\nhttps://a.test/\n\n# a remark\n  b.test/x  ",
         "https://a.test/ b.test/x",
+        "```\nhttps://a.test/\n#https://c.test/\nb.test/x\n```",
+        '// from pandas\n{"url": "https://a.test/", "name": NaN}\r{"url": "b.test/x"}',
         "https://a.test/, http://b.test/x",
         "https://a.test/,http://b.test/x",
         "- https://a.test/\n2. b.test/x",
@@ -147,6 +149,12 @@ def test_bad_rows_are_reported_by_the_line_where_they_start():
     assert "'maybe' is not a status" in problems[1].message
 
 
+def test_a_bad_line_of_json_is_named():
+    grid = read_grid('{"url": "a.test",}\n{"url": "b.test"}\n{"url": "\\ud800"}\n{}', ())
+    assert [problem.line for problem in grid.problems] == [1, 3]
+    assert grid.rows == [(0, ["url"]), (2, ["b.test"])]
+
+
 def test_columns_can_be_named_or_numbered():
     text = "from,to,who,kind,size\na.test,b.test,Bea,blog,3"
     options = {"url_column": "TO", "name_column": "3", "tag_columns": ["kind"]}
@@ -166,6 +174,16 @@ def test_workbook_cells_read_as_they_show_and_sheets_can_be_named():
     assert read(data)[0] == [("http://a.test/", None, None, {"year": ["2024"]})]
     assert "'B'" in read_grid(data, EXPECTED_NAMES).notes[0]
     assert urls(data, sheet="b") == ["http://b.test/"]
+
+
+def test_hyperlinks_and_merged_cells_count_as_they_look():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(A=[["Name", "Kind"], ["A", "ngo"], ["B"]])))
+    book.active.merge_cells("B2:B3")
+    book.active["A2"].hyperlink, book.active["A3"].hyperlink = "https://a.test/", "https://b.test/"
+    book.save(file := io.BytesIO())
+    assert read(file.getvalue())[0] == [
+        (f"https://{name.lower()}.test/", name, None, {"Kind": ["ngo"]}) for name in "AB"
+    ]
 
 
 def test_rows_keep_their_numbers():

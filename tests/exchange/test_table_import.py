@@ -1,4 +1,5 @@
 import json
+import random
 import threading
 
 import pytest
@@ -9,7 +10,7 @@ from corpuscore.exchange.job import Job
 from corpuscore.shapes.entities import NewPage
 from corpuscore.shapes.exchange import ImportOptions
 from tests.support.crawling import wait
-from tests.support.exchange import by_name, curated
+from tests.support.exchange import another_corpus, by_name, curated
 from tests.support.servers import wait_until
 from tests.support.web import Web
 
@@ -100,6 +101,32 @@ def test_importing_twice_changes_nothing_and_one_undo_takes_it_back(client, monk
     assert client.check_corpus() == []
 
 
+@pytest.mark.parametrize("as_prefix", [False, True])
+def test_a_large_import_gives_what_a_small_one_would(client, monkeypatch, as_prefix):
+    chance = random.Random(2)
+    hosts = [f"{sub}s{n}.test" for n in range(25) for sub in ("", "www.", "blog.")]
+    hosts += ["wordpress.com", "a.wordpress.com", "github.com", "gov.uk", "www.gov.uk", "x.gov.uk"]
+    urls = [
+        f"{chance.choice(['http', 'https'])}://{host}/{chance.choice(['', '', 'a', 'a/b/'])}"
+        for host in hosts * 2
+    ]
+    chance.shuffle(urls)
+    text = "url,kind\n" + "".join(f"{url},k{n % 3}\n" for n, url in enumerate(urls[20:]))
+    found = []
+    for corpus, size in ((client, 1000), (another_corpus(client), 7)):
+        monkeypatch.setattr(table_import, "_CHANGES_PER_SLICE", size)
+        corpus.add_pages([NewPage("https://hub.test/", urls[:8])])
+        before = curated(corpus)
+        corpus.import_text(text, ImportOptions(as_prefix=as_prefix))
+        sizes = {e.lru: (e.pages, e.indegree) for e in corpus.get_web_entities()}
+        found.append((curated(corpus), sizes))
+        assert corpus.check_corpus() == []
+        corpus.undo()
+        assert curated(corpus) == before
+    assert found[0][0] == found[1][0]
+    assert found[0][1] == found[1][1]
+
+
 @pytest.mark.parametrize("text", [HYPHE_CSV, json.dumps(HYPHE_JSON)])
 def test_hyphe_exports(client, text):
     assert client.import_text(text).problems == []
@@ -136,7 +163,7 @@ def test_two_rows_may_hold_two_spellings_of_a_site(client):
     ("text", "options"),
     [
         ("PREFIXES AS URL,Type (TAGS)\nhttp://www.a.test,NGO", {}),
-        ("url,Type\nhttp://a.test/deep,NGO", {}),
+        ("url,TYPE\nhttp://a.test/deep,NGO", {}),
         ("name,Type\nA.TEST,NGO\nnobody,NGO", {}),
         ("id,Type\n1,NGO", {"id_column": "id"}),
         ("url,name,Type\na.test,,NGO\nnew.test,New,NGO", {"update_only": True}),

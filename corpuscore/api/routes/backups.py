@@ -1,6 +1,7 @@
 """Backups, and restoring them."""
 
 import asyncio
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from corpuscore.exchange.backup import clear_scratch, scratch_folder, write_back
 from corpuscore.exchange.restore import unpack_backup
 from corpuscore.memory.transaction import iso_time
 
+# Each holds a copy of its corpus on disk.
+BACKUPS_AT_ONCE = 3
+
 
 @route("GET", "/backup", "read")
 async def backup(request: web.Request, call: Call) -> web.StreamResponse:
@@ -23,8 +27,13 @@ async def backup(request: web.Request, call: Call) -> web.StreamResponse:
     refuse_other_parameters(request)
 
     def chunks() -> Iterator[bytes]:
-        call.server.shared.part(_Scratch)
-        yield from write_backup(call.corpus.folder)
+        places = call.server.shared.part(_Scratch).backups
+        if not places.acquire(blocking=False):
+            raise Conflict(f"{BACKUPS_AT_ONCE} backups are under way. Try again when one ends.")
+        try:
+            yield from write_backup(call.corpus.folder)
+        finally:
+            places.release()
 
     return await send_file(request, call, f"backup-{iso_time()[:10]}.zip", chunks())
 
@@ -49,6 +58,7 @@ class _Scratch:
 
     def __init__(self, shared: Shared) -> None:
         self._directory = shared.config.directory
+        self.backups = threading.Semaphore(BACKUPS_AT_ONCE)
         self.close()
 
     def close(self) -> None:
