@@ -22,6 +22,7 @@ from resiliparse.parse.html import HTMLTree
 
 from corpuscore.text.cleaning import template
 from corpuscore.text.cleaning.fingerprints import min_hashes
+from corpuscore.text.cleaning.merging import merge
 from corpuscore.text.cleaning.page import Page
 from corpuscore.text.learning import gold
 from corpuscore.text.learning.shingles import f1
@@ -97,6 +98,19 @@ def accuracy(sets: dict[str, list[gold.GoldPage]], folds: int, networks: int) ->
         print(f"| {name}{kind} | {mode} | {len(pairs)} | {ours:.3f} | {theirs:.3f} |")
 
 
+def read_back(sets: dict[str, list[gold.GoldPage]]) -> None:
+    """Whether what KrdWrd's own files tag as running text is read as their gold text."""
+    scores = [
+        f1(page.text, merge([page.tagged_html], "prose").text)
+        for pages in sets.values()
+        for page in pages
+        if page.tagged_html
+    ]
+    if scores:
+        exact = f"{scores.count(1)} of {len(scores)} word for word"
+        print(f"\nKrdWrd files read back to their gold text: {exact}, lowest F1 {min(scores):.3f}")
+
+
 def site_pages(root: Path, pattern: str, selector: str, count: int) -> list[gold.GoldPage]:
     """The gold is the text of the content's element, which then becomes a bare `div`."""
     paths = sorted(root.glob(pattern))
@@ -164,6 +178,7 @@ def main() -> None:
             accuracy(sets, options.folds, options.networks)
         else:
             speed(sets)
+        read_back(sets)
     else:
         parser.error("give a folder of gold pages, or --sites")
 

@@ -26,7 +26,7 @@ def json_lines(batches: Batches) -> Iterator[bytes]:
 
 def plain_files(batches: Batches, file: object, drain: Callable[[], bytes]) -> Iterator[bytes]:
     """A folder for each entity and a file for each page; `index.jsonl` tells which is which."""
-    index = []
+    index: list[bytes] = []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:  # type: ignore[call-overload]
         for batch in batches:
             for record in batch:

@@ -16,6 +16,7 @@ class Template(Struct):
 
     repeated: list[int]  # hashes of the blocks that many pages have
     container: int | None  # the path of the element that holds the content on most pages
+    purity: float = 0  # the share of that element's text that is content, on a typical page
 
 
 class Body(Struct):

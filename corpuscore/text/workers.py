@@ -43,8 +43,8 @@ class Cleaner:
         return (pool.threads if isinstance(pool, ClusterPool) else 0) or self._local_workers
 
     def run(self, task: str, *arguments: Any) -> Any:
-        call = _call, PAGE_SECONDS, task, *arguments
-        return self.result(self._prompt.submit(PAGE_SECONDS * _PROMPT_PATIENCE, *call))
+        backstop = PAGE_SECONDS * _PROMPT_PATIENCE
+        return self.result(self._prompt.submit(backstop, _call, PAGE_SECONDS, task, *arguments))
 
     def start(self, seconds: float, awaited: bool, task: str, *arguments: Any) -> "Future[Any]":
         """On a small machine, work that someone waits for stops giving way to crawls."""

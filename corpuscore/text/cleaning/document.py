@@ -64,7 +64,11 @@ def parse(html: str) -> Document:
     opening = html[:2048]
     if opening.startswith("%PDF-") or sum(c < "\t" for c in opening[::4]) > 2 + len(opening) / 400:
         raise InvalidInput("This is binary data, not an HTML page.")
-    tree = HTMLTree.parse_from_bytes(html.removeprefix("\ufeff").encode(errors="replace"), "utf-8")
+    html = html.removeprefix("\ufeff")
+    try:
+        tree = HTMLTree.parse(html)
+    except UnicodeEncodeError:  # half of a surrogate pair
+        tree = HTMLTree.parse(html.encode(errors="replace").decode())
     document = Document(tree, str(tree).split(">"))
     _flatten(document)
     return document

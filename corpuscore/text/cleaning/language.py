@@ -4,8 +4,12 @@ from functools import cache
 from typing import Any
 
 _SAMPLE = 160
-# In log-likelihood. It settles short texts, and is nothing against a full paragraph.
-_BENEFIT_OF_THE_DOUBT = 12
+# Head starts, in log-likelihood. They settle short texts, and are nothing against a paragraph.
+_FOR_THE_DECLARED = 12
+_FOR_THE_COMMON = {"en": 10} | dict.fromkeys(
+    "ar cs de es fa fr hi id it ja ko nl pl pt ru sv tr uk vi zh".split(),  # noqa: SIM905
+    6,
+)
 
 
 def detect_language(text: str, declared: str = "") -> str | None:
@@ -18,8 +22,9 @@ def detect_language(text: str, declared: str = "") -> str | None:
     scores = dict(_identifier().rank(text))
     favourite = {"nb": "no", "iw": "he"}.get(declared, declared)
     if favourite in scores:
-        scores[favourite] += _BENEFIT_OF_THE_DOUBT
-    scores["en"] += _BENEFIT_OF_THE_DOUBT / 3
+        scores[favourite] += _FOR_THE_DECLARED
+    for language, head_start in _FOR_THE_COMMON.items():
+        scores[language] += head_start
     return str(max(scores, key=scores.__getitem__))
 
 

@@ -47,7 +47,7 @@ class Model:
             chance = network.calibrated(opinions[0][:, network.MAIN])
             if network.doubt(chance, graph.sizes) < _NO_SECOND_OPINION_BELOW:
                 break
-        return np.mean(opinions, axis=0)
+        return np.asarray(np.mean(opinions, axis=0))
 
     def to_bytes(self) -> bytes:
         stacked = {

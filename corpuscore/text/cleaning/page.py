@@ -57,7 +57,7 @@ class Page:
         order = np.argsort(-chance)
         right = np.cumsum((chance * self.sizes)[order])
         best = np.argmax(right / (np.cumsum(self.sizes[order]) + right[-1]))
-        return np.greater_equal(chance, chance[order[best]])
+        return chance >= float(chance[order[best]])
 
     def tags(self, mode: Mode) -> list[Tag]:
         """`prose` keeps the blocks tagged 3; `main` keeps those tagged 2 as well."""

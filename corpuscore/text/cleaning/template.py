@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median
 from zlib import crc32
 
 import numpy as np
@@ -17,6 +18,7 @@ _SHARE_FOR_REPEATED = 0.4
 _SHARE_FOR_CONTAINER = 0.6
 # Added to the model's log-odds, rather than overruling it, so that annotations can outweigh them.
 _INSIDE, _OUTSIDE, _REPEATED = 3, -3, -14
+_PURITIES = (0.9, 0.97)
 _FIRST_CLASS = re.compile(r' class="\s*([a-zA-Z_-]*)')
 
 
@@ -26,6 +28,7 @@ class Sample(Struct):
     blocks: list[int]
     content: list[tuple[int, float]]  # the hash and size of each block that the model kept
     containers: list[int]  # the paths of the elements around that content, outermost first
+    purities: list[float]  # the share of each one's text that was kept
 
 
 def sample(blocks: Blocks, sizes: Floats, log_odds: Floats) -> Sample:
@@ -35,7 +38,9 @@ def sample(blocks: Blocks, sizes: Floats, log_odds: Floats) -> Sample:
     paths, firsts, lasts = _paths(blocks)
     around = running[lasts] - running[firsts] > 0.9 * running[-1]
     content = list(zip(hashes[kept].tolist(), sizes[kept].tolist(), strict=True))
-    return Sample(hashes.tolist(), content, paths[around].tolist())
+    every = np.append(0, np.cumsum(sizes))
+    purities = (running[lasts] - running[firsts])[around] / (every[lasts] - every[firsts])[around]
+    return Sample(hashes.tolist(), content, paths[around].tolist(), purities.tolist())
 
 
 def learn(samples: Sequence[Sample]) -> Template | None:
@@ -49,9 +54,14 @@ def learn(samples: Sequence[Sample]) -> Template | None:
     common = [
         step for step, count in votes.items() if count >= _SHARE_FOR_CONTAINER * len(distinct)
     ]
+    depth, container = max(common, default=(0, None))
+    purities = [
+        p.purities[depth] for p in distinct if p.containers[depth : depth + 1] == [container]
+    ]
     return Template(
         repeated=sorted(block for block, count in pages.items() if count >= often),
-        container=max(common)[1] if common else None,
+        container=container,
+        purity=round(median(purities or [0]), 2),
     )
 
 
@@ -62,7 +72,9 @@ def apply(template: Template, blocks: Blocks, sizes: Floats, log_odds: Floats) -
     result = log_odds.copy()
     inside = _container(template, blocks, sizes * ~repeated)
     if sizes[own & inside].sum() >= 0.3 * sizes[own].sum() and inside.any() and not inside.all():
-        result[:, MAIN] += np.where(inside, _INSIDE * ~repeated, _OUTSIDE)
+        # An article's element also holds captions and teasers; a manual's holds nothing else.
+        favour = _INSIDE * float(np.interp(template.purity, _PURITIES, (0, 1)))
+        result[:, MAIN] += np.where(inside, favour * ~repeated, _OUTSIDE)
     own = ~repeated & (result[:, MAIN] > 0)
     if not own.any():
         return log_odds
