@@ -149,9 +149,9 @@ def main() -> None:
     size = parser.parse_args().size
     print(f"{os.cpu_count()} cores\n\n| {'Work':<88} | {'Rate':>7} |\n| {'---':<88} | {'---':>7} |")
     with tempfile.TemporaryDirectory() as name, made_up_web() as proxy:
-        replayed(Path(name, "replay"), max(2, round(100 * size)))
-        on_cluster(Path(name, "links"), proxy, max(2, round(50 * size)), with_text=False)
-        on_cluster(Path(name, "text"), proxy, max(2, round(8 * size)), with_text=True)
+        replayed(Path(name, "replay"), max(2, round(60 * size)))
+        on_cluster(Path(name, "links"), proxy, max(2, round(40 * size)), with_text=False)
+        on_cluster(Path(name, "text"), proxy, max(2, round(5 * size)), with_text=True)
 
 
 if __name__ == "__main__":

@@ -111,7 +111,7 @@ class Cluster:
             except Exception as error:
                 trouble = self._explain(error)
                 if trouble != self._trouble:
-                    log.warning("%s (%s)", trouble, error)
+                    log.warning("%s %r", trouble, error)
                 self._trouble = trouble
             finally:
                 self._client = None

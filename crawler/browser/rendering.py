@@ -18,6 +18,8 @@ from crawler.guard import AddressGuard
 QUIET_SECONDS = 0.5
 # Some pages never fall quiet.
 LONGEST_AFTER_LOAD = 10
+# An archive is asked for a page's parts one at a time, with the delay between them.
+ARCHIVE_TIME_FACTOR = 10
 JPEG_QUALITY = 75
 _ENDLESS = ("EventSource", "Media")
 # They describe the transfer, or would have the browser do something other than show the page.
@@ -47,6 +49,7 @@ class Renderer:
     async def show(self, task: Task, answer: Answer) -> None:
         """Add the screenshot to `answer`, and replace its body by what the scripts made of it."""
         options, limit = self._options, self._setup.timeout
+        limit *= ARCHIVE_TIME_FACTOR if self._parts else 1
         url = answer.url or task.url
         async with self._profile.tab(limit) as (page, devtools):
             await page.context.clear_cookies()

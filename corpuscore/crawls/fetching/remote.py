@@ -16,6 +16,7 @@ from corpuscore.shapes.fetching import Setup
 log = logging.getLogger(__name__)
 
 TEND_SECONDS = 0.2
+SLOW_START_SECONDS = 20
 RESTART_SECONDS = 1
 MAX_FAILED_STARTS = 5
 STOP_SECONDS = 2
@@ -87,11 +88,16 @@ class RemoteWorkers:
     def __init__(self, cluster: Cluster, setup: Setup) -> None:
         self._cluster, self._setup = cluster, setup
         self._workers: dict[Member, RemoteWorker] = {}
+        self._well_at = time.monotonic()
         self._tending = asyncio.create_task(self._tend())
 
     @property
     def waiting_reason(self) -> str | None:
-        return self._cluster.waiting_reason
+        if reason := self._cluster.waiting_reason:
+            return reason
+        if time.monotonic() - self._well_at > SLOW_START_SECONDS:
+            return "Waiting for a crawler to start: the Dask workers are busy or do not answer."
+        return None
 
     @property
     def alive(self) -> list[Worker]:
@@ -120,6 +126,8 @@ class RemoteWorkers:
                 worker.relaying.cancel()
             for member in self._cluster.usable:
                 self._keep_running(member)
+            if self._ready() or not self._cluster.usable:
+                self._well_at = time.monotonic()
             self._balance()
             await asyncio.sleep(TEND_SECONDS)
 

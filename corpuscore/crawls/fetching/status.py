@@ -13,4 +13,4 @@ def workers_status(fetcher: Fetcher) -> WorkersStatus:
         WorkerStatus(m.name, m.address, m.threads, crawlers.get(m.address, 0), m.problem)
         for m in cluster.members
     ]
-    return WorkersStatus(cluster.address, cluster.waiting_reason, remote)
+    return WorkersStatus(cluster.address, fetcher.waiting_reason or cluster.waiting_reason, remote)
