@@ -1,7 +1,7 @@
 """Imports and exports with a progress bar, for the commands that need them."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Annotated, Any
@@ -12,7 +12,7 @@ from corpuscore.cli.mirror import parse_tags
 from corpuscore.cli.output import printable
 from corpuscore.client import Client
 from corpuscore.client.files import Progress
-from corpuscore.shapes.exchange import ImportOptions, ImportProblem, ImportReport
+from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport
 
 PROBLEMS_SHOWN = 50
 STANDARD_STREAM = Path("-")
@@ -67,18 +67,19 @@ def import_with_progress(client: Client, path: Path, options: ImportOptions) -> 
     with progress_bar() as progress:
         name = "standard input" if path == STANDARD_STREAM else None
         report = client.import_file(source_of(path), options, progress, name)
-    print_remarks(report.name, report.problems, report.notes)
+    print_remarks(report.name, report)
     return report
 
 
-def print_remarks(name: str, problems: Sequence[ImportProblem], notes: Sequence[str]) -> None:
+def print_remarks(name: str, found: ImportReport | ImportPreview) -> None:
+    problems, unit = found.problems, "line" if found.kind == "table" else "item"
     lines = [
-        f"{name}, line {problem.line}{', left out' if problem.skipped else ''}: {problem.message}"
+        f"{name}, {unit} {problem.line}{', left out' if problem.skipped else ''}: {problem.message}"
         for problem in problems[:PROBLEMS_SHOWN]
     ]
     if len(problems) > PROBLEMS_SHOWN:
         lines.append(f"... and {len(problems) - PROBLEMS_SHOWN:,} more: `import --json` lists all.")
-    for line in (*lines, *notes):
+    for line in (*lines, *found.notes):
         print(printable(line), file=sys.stderr)
 
 

@@ -197,6 +197,8 @@ class _Columns:
         self.places: dict[Role, int] = {}
         self._sample = [cells for _, cells in rows[:_ROWS_SAMPLED]]
         self._kept: set[int] = set()
+        # An export of pages: its LRUs are no prefixes, and its other columns no tags.
+        self._lists_pages = {"url", "lru"} <= set(self.plain) and "prefixes" not in self.plain
         self._tagged = {at: found for at, name in enumerate(header) if (found := _category(name))}
 
     def assign(self, options: ImportOptions) -> None:
@@ -211,7 +213,8 @@ class _Columns:
         if options.url_column and self.plain[self.places["url"]] in _NAMES["prefixes"]:
             self.places["prefixes"] = self.places.pop("url")
         elif options.url_column is None and not options.id_column:
-            self._find("prefixes")
+            if not self._lists_pages:
+                self._find("prefixes")
             if "prefixes" not in self.places:
                 self._find_addresses()
         is_export = "prefixes" in self.places
@@ -231,6 +234,8 @@ class _Columns:
     def categories(self, options: ImportOptions) -> dict[int, str]:
         if options.tag_columns is not None:
             return {at: self._tagged.get(at, self.names[at]) for at in sorted(self._kept)}
+        if self._lists_pages:
+            return self._tagged
         derived = _DERIVED if "prefixes" in self.places else frozenset()
         return self._tagged | {
             at: self.names[at]
@@ -274,7 +279,7 @@ class _Columns:
             raise InvalidInput(
                 f"Several columns hold URLs: {self._listed(likely)}. Name one as the URL column."
             )
-        if likely:
+        if likely := likely or [at for at in self._free() if mostly(at, is_explicit)]:
             self.places["url"] = likely[0]
         else:
             self._find("url", [at for at in self._free() if self.plain[at] not in _NAMES["name"]])

@@ -12,6 +12,7 @@ from corpuscore.errors import InvalidInput, LimitExceeded
 from corpuscore.exchange.addresses import is_explicit
 from corpuscore.exchange.sheets import (
     MAX_COLUMNS,
+    MAX_TABLE_BYTES,
     TAGS_SUFFIX,
     Grid,
     Sheet,
@@ -51,13 +52,16 @@ def read_json(text: str) -> Grid:
 def grid_of_records(records: Iterable[tuple[int, Any]]) -> Grid:
     """Records as rows under a header at line 0, with a column for each tag category."""
     places: dict[str, int] = {}
-    rows = []
+    rows, size = [], 0
     for line, record in records:
         cells = _cells(record) if isinstance(record, dict) else {"url": cell_text(record)}
         for name in cells:
             places.setdefault(name, len(places))
         if len(places) > MAX_COLUMNS:
             raise LimitExceeded(f"The records may have {MAX_COLUMNS:,} different keys at most.")
+        # Keys that differ, or a packed format, can make a table far larger than its file.
+        if (size := size + 8 * len(places) + sum(map(len, cells.values()))) > MAX_TABLE_BYTES:
+            raise LimitExceeded(f"A table may have {MAX_TABLE_BYTES >> 20} MB at most.")
         rows.append((line, [cells.get(name, "") for name in places]))
     return grid_of([(0, list(places)), *rows])
 

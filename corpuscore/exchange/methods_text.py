@@ -54,11 +54,13 @@ def methods_text(record: MethodsRecord) -> str:
         _entities("Excluded web entities", "notes", excluded.entities),
         _entities("Crawls that were cut short", "reason", excluded.incomplete_crawls),
         _table("Pages left out by the latest crawls", ["reason", "pages"], excluded.pages.items()),
-        _table(
-            "Creation rules", ["under", "rule", "from"], sorted(rules, key=lambda r: r[2])[::-1]
-        ),
+        _table("Creation rules", ["under", "rule", "from"], sorted(rules, key=_own_rules_first)),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _own_rules_first(row: tuple[str, str, str]) -> tuple[bool, str]:
+    return row[2] == "corpuscore", row[0]
 
 
 def _abstract(record: MethodsRecord) -> str:

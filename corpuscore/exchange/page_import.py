@@ -72,7 +72,7 @@ class PageImport:
 
     def run(self, job: Job) -> None:
         report, memory = job.report, self._memory
-        report.problems = self._problems
+        report.kind, report.problems = "pages", self._problems
         taken_in: set[int] = set()
         with memory.reading() as reader:
             first_new = reader.counters.next_entity

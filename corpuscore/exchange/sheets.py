@@ -9,6 +9,7 @@ from unicodedata import normalize
 from corpuscore.errors import LimitExceeded
 from corpuscore.shapes.exchange import ImportProblem
 
+MAX_TABLE_BYTES = 512 << 20
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2000
 # As Hyphe names the column of a tag category.

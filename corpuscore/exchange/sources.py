@@ -9,11 +9,11 @@ from pathlib import Path
 from corpuscore.deadline import DeadlinePool
 from corpuscore.errors import InvalidInput, LimitExceeded
 from corpuscore.exchange.backup import MANIFEST
-from corpuscore.exchange.captures import Captures, Progress
+from corpuscore.exchange.captures import Captures, PassedOver, Progress
 from corpuscore.exchange.columns import EXPECTED_NAMES
 from corpuscore.exchange.folders import ZIP_FAULTS, is_html_name, read_file, read_folder
-from corpuscore.exchange.sheets import Grid
-from corpuscore.exchange.tables import MAX_TABLE_BYTES, read_grid
+from corpuscore.exchange.sheets import MAX_TABLE_BYTES, Grid
+from corpuscore.exchange.tables import read_grid
 from corpuscore.exchange.warc_reading import GZIP_START, is_warc, read_warc
 from corpuscore.exchange.workbooks import holds_workbook
 from corpuscore.shapes.exchange import ImportOptions, ImportProblem
@@ -85,6 +85,9 @@ def _zip(path: Path, base_url: str | None, max_page_size: int) -> Captures:
         warcs = [m for m in archive.infolist() if m.filename.endswith((".warc", ".warc.gz"))]
         if not warcs:
             yield from read_folder(archive, base_url, max_page_size)
+        else:
+            pages = filter(is_html_name, archive.namelist())
+            yield from (PassedOver("HTML files beside the WARC") for _ in pages)
         done, total = 0, sum(member.file_size + 1 for member in warcs)
         for member in warcs:
             try:

@@ -100,7 +100,8 @@ class TableImport:
 
     def _found_sites(self, job: Job, targets: list[Target]) -> list[Target]:
         """Create the entities that need no draft. Gives the other targets."""
-        plain, rest = [], []
+        plain: list[Target] = []
+        rest: list[Target] = []
         for target in targets:
             entry = target.entry
             needs_draft = target.entity_id or entry.prefixes or entry.homepage or not target.pages

@@ -12,21 +12,25 @@ from corpuscore.exchange.sheets import Grid, plain_name
 from corpuscore.exchange.workbooks import is_workbook, read_workbook
 from corpuscore.shapes.exchange import ImportOptions
 
-MAX_TABLE_BYTES = 512 << 20
 _SECONDS_PER_WORKBOOK = 120
+_BYTES_PER_WORKBOOK = 3 << 30
 _XML = re.compile(r"\s*<(\?xml|gexf|graphml)").match
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _REMARKS = re.compile(r"\A(?:\s*(?:#|//).*\n){1,50}")
 _AS_FOUND = ImportOptions()
 
 
-def read_rows(data: bytes | str, expected: Iterable[str] = ()) -> list[list[str]]:
+def read_rows(
+    data: bytes | str, expected: Iterable[str] = (), parsers: DeadlinePool | None = None
+) -> list[list[str]]:
     """Every row, with titles, and with empty ones so that `rows[n - 1]` is line n.
 
     `expected` are names that the header may hold.
     """
     rows: list[list[str]] = []
-    for line, cells in read_grid(data, {plain_name(name) for name in expected}).rows:
+    for line, cells in read_grid(
+        data, {plain_name(name) for name in expected}, parsers=parsers
+    ).rows:
         rows += [[] for _ in range(line - 1 - len(rows))]
         rows.append(cells)
     return rows
@@ -84,6 +88,22 @@ def _read_apart(
     if parsers is None:
         return read_workbook(data, expected, sheet)
     try:
-        return parsers.run(_SECONDS_PER_WORKBOOK, read_workbook, data, set(expected), sheet)
-    except LimitExceeded as error:
-        raise LimitExceeded(str(error).replace("The page", "The workbook")) from None
+        return parsers.run(_SECONDS_PER_WORKBOOK, _read_within_bounds, data, set(expected), sheet)
+    except (LimitExceeded, MemoryError):
+        raise LimitExceeded(
+            "The workbook is too large to read, perhaps because one cell lies far from the"
+            " others. Save it as CSV."
+        ) from None
+
+
+def _read_within_bounds(data: bytes, expected: Collection[str], sheet: str | None) -> Grid:
+    """For a worker process. The reader fills the whole rectangle around a sheet's cells."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if soft == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_DATA, (_BYTES_PER_WORKBOOK, hard))
+    try:
+        return read_workbook(data, expected, sheet)
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))

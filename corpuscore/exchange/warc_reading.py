@@ -53,8 +53,9 @@ def is_warc(start: bytes) -> bool:
 
 def read_warc(file: IO[bytes], size: int, max_page_size: int) -> Captures:
     number = 1
+    records = ArchiveIterator(_Unpacked(file), arc2warc=True)
     try:
-        for record in ArchiveIterator(_Unpacked(file), arc2warc=True):
+        for record in records:
             yield Progress(file.tell(), size + 1)
             found: Capture | PassedOver | ImportProblem | None
             try:
@@ -68,6 +69,9 @@ def read_warc(file: IO[bytes], size: int, max_page_size: int) -> Captures:
             if found:
                 yield found
             number += 1
+        if records.err_count:
+            message = f"Records with a wrong length, whose page may be cut: {records.err_count:,}."
+            yield ImportProblem(number - 1, message, skipped=False)
     except (_Damaged, ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError):
         # AttributeError: warcio's answer to a response without a target.
         yield ImportProblem(

@@ -41,7 +41,10 @@ class ImportOptions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
 
 class ImportProblem(Struct):
-    """What is wrong with one row, record or file. Unless `skipped`, the rest of it is taken."""
+    """What is wrong with one row. Unless `skipped`, the rest of the row is taken.
+
+    In a WARC, a folder or a JSON array, `line` counts records or files.
+    """
 
     line: int
     message: str
@@ -86,6 +89,7 @@ class ImportReport(Struct):
     id: int
     name: str
     state: Literal["running", "finished", "cancelled", "failed"] = "running"
+    kind: ImportKind = "table"
     done: int = 0
     total: int = 0
     rows: int = 0

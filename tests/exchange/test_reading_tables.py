@@ -97,6 +97,7 @@ def test_every_spelling_of_a_table_reads_alike(spelling):
         '"https://a.test/"\n<http://b.test/x>\u200b',
         '["https://a.test/", "b.test/x"]',
         '{"link": "https://a.test/"}\n{"link": "b.test/x"}\n',
+        "url,lru,title\nhttps://a.test/,s:https|h:test|h:a|,A\nb.test/x,,B",
         "Where,Who\nhttps://a.test/,a@a.test\nb.test/x,b@b.test",
         "Site,Adresse\nA.org,https://a.test/\nB.org,http://b.test/x",
         "https://a.test/,Alpha\nb.test/x,Beta",

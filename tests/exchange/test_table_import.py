@@ -1,7 +1,9 @@
+import io
 import json
 import random
 import threading
 
+import openpyxl
 import pytest
 
 from corpuscore.errors import Forbidden, InvalidInput, NotFound
@@ -194,6 +196,15 @@ def test_a_file_with_no_good_row_is_an_error(client):
     with pytest.raises(NotFound, match="send the file again"):
         client.start_import("../corpus.sqlite")
     assert client.get_history() == []
+
+
+def test_a_workbook_too_vast_to_hold_fails_alone(client):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "https://a.test/", "stray"
+    book.save(file := io.BytesIO())
+    with pytest.raises(InvalidInput, match="Cell limit exceeded"):
+        client.import_file(file.getvalue())
+    assert client.import_text("a.test").new_entities == 1
 
 
 def test_an_imported_address_does_not_open_this_machine_to_crawls(client):

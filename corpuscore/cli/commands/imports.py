@@ -93,4 +93,4 @@ def _show_preview(file: Path, preview: ImportPreview, as_json: bool) -> None:
         f"\n{what}: {preview.total_rows:,}. New web entities: {preview.new_entities:,}."
         f" Known ones: {preview.known_entities:,}. Nothing was written."
     )
-    print_remarks(file.name, preview.problems, preview.notes)
+    print_remarks(file.name, preview)
