@@ -4,12 +4,29 @@ from html import escape
 
 import pytest
 
+from corpuscore.api.serving import running
+from corpuscore.client import Client
+from corpuscore.config import load_config
 from corpuscore.errors import Conflict, InvalidInput, NotFound
 from tests.support.articles import FOOTER, add_pages, article, paragraphs
-from tests.support.servers import run_cli
+from tests.support.servers import run_cli, write_config
 from tests.support.web import Web
 
 URL = "http://a.test/0"
+
+
+@pytest.fixture(scope="module")
+def server_url(tmp_path_factory):
+    """One server for all, as its workers are slow to start."""
+    with running(load_config(write_config(tmp_path_factory.mktemp("text")))) as url:
+        yield url
+
+
+@pytest.fixture
+def client(server_url, request):
+    with Client(server_url, request.node.name[:50]) as client:
+        client.create_corpus(client.corpus)
+        yield client
 
 
 def test_cleaning_given_and_stored_pages(client):
