@@ -1,4 +1,4 @@
-"""A real Chromium on the UI. Import both fixtures: `from tests.support.browser import chromium, ui`.
+"""A real Chromium on the UI.
 
 `page = ui(client, "entities")` opens that view of the client's corpus and gives a Playwright page.
 The test fails if the page logs an error. `serious_findings(page)` runs axe.

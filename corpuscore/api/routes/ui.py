@@ -9,17 +9,17 @@ from corpuscore.ui import STATIC
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:;"
-    " connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none';"
-    " frame-ancestors 'none'"
+    " font-src 'self'; connect-src 'self'; worker-src 'self'; base-uri 'none';"
+    " form-action 'none'; frame-ancestors 'none'"
 )
 # Not from `mimetypes`, which on Windows follows the registry and may call a script plain text.
 _TYPES = {
-    "app.css": "text/css",
-    "app.js": "text/javascript",
-    "icon.svg": "image/svg+xml",
-    "index.html": "text/html",
-    "layout.js": "text/javascript",
-    "licences.txt": "text/plain",
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain; charset=utf-8",
+    ".woff2": "font/woff2",
 }
 
 
@@ -36,14 +36,14 @@ async def application_file(request: web.Request, call: Call) -> web.StreamRespon
 
 
 def _send(name: str) -> web.FileResponse:
-    if name not in _TYPES:
-        raise NotFound(f"The UI has no file named {quoted(name)}.")
-    if not (STATIC / name).is_file():
+    files = {path.name: path for path in STATIC.glob("*") if path.suffix in _TYPES}
+    if "index.html" not in files:
         raise Unavailable("The UI is not built. Install corpuscore again, which builds it.")
+    if name not in files:
+        raise NotFound(f"The UI has no file named {quoted(name)}.")
     headers = {
         "Cache-Control": "no-cache",
         "Content-Security-Policy": _POLICY,
-        "Content-Type": f"{_TYPES[name]}; charset=utf-8",
-        "Cross-Origin-Opener-Policy": "same-origin",
+        "Content-Type": _TYPES[files[name].suffix],
     }
-    return web.FileResponse(STATIC / name, headers=headers)
+    return web.FileResponse(files[name], headers=headers)

@@ -11,7 +11,7 @@ declare module "graphology-layout-forceatlas2/iterate.js" {
 declare module "graphology-layout-forceatlas2/helpers.js" {
   export function graphToByteArrays(
     graph: import("graphology").default,
-    weightOf: () => number,
+    weightOf: (edge: string, attributes: { pull: number }) => number,
   ): { nodes: Float32Array; edges: Float32Array };
 }
 declare module "graphology-layout-forceatlas2/defaults.js" {

@@ -47,6 +47,8 @@ const bundled = await build({
   minify: true,
   format: "esm",
   target: ["chrome123", "firefox121", "safari17.5"],
+  loader: { ".woff2": "file" },
+  assetNames: "[name]",
   metafile: true,
   plugins: [foundViews],
 }).catch(() => process.exit(1));

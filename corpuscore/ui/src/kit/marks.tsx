@@ -58,7 +58,7 @@ export function TagList({ tags }: { tags: Entity["tags"] }) {
       {Object.entries(tags).flatMap(([category, values]) =>
         values.map((value) => (
           <span key={`${category}\n${value}`} class="tag" title={`${category}: ${value}`}>
-            {value}
+            {/\p{L}/u.test(value) ? value : `${category}: ${value}`}
           </span>
         )),
       )}

@@ -81,11 +81,13 @@ function CitingPages({ edge }: { edge: Edge }) {
   return (
     <div class="citing-pages">
       {links.error?.message}
-      {links.data?.map(({ source, target }) => (
-        <div key={source + target} class="clip" title={`Links to ${shortUrl(target)}`}>
-          <WebLink url={source} />
-        </div>
-      ))}
+      {[...new Map(links.data?.map(({ source, target }) => [source, target]))].map(
+        ([source, target]) => (
+          <div key={source} class="clip" title={`Links to ${shortUrl(target)}`}>
+            <WebLink url={source} />
+          </div>
+        ),
+      )}
       <button onClick={() => setOpen(true)}>
         {edge.weight > 1 ? `See all ${number(edge.weight)} hyperlinks` : "See the hyperlink"}
       </button>

@@ -59,7 +59,7 @@ const figure = (
 });
 
 const COLUMNS: Column<Entity>[] = [
-  { title: "Name", width: "2fr", sort: "name", cell: (entity) => <EntityName entity={entity} /> },
+  { title: "Name", width: "1.4fr", sort: "name", cell: (entity) => <EntityName entity={entity} /> },
   {
     title: "Status",
     width: 116,
@@ -140,7 +140,7 @@ export function EntityList() {
       }
     >
       <div class="row">
-        <SearchBox label="Search names, addresses, tags" value={query} onChange={search} />
+        <SearchBox label="Search web entities" value={query} onChange={search} />
         <Segmented<string>
           label="Status"
           value={status}

@@ -59,6 +59,7 @@ export function Explorer({ network }: { network: Network }) {
             look={look}
             caption={caption}
             onNode={choose}
+            nameOfEdge={(edge) => `${edgeAt(edge).source_name} → ${edgeAt(edge).target_name}`}
             onEdge={(edge) => setOpenEdge(edgeAt(edge))}
           />
         ) : (

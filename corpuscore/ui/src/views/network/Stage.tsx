@@ -15,6 +15,7 @@ interface Props {
   caption: string[];
   onNode(node?: number): void;
   onEdge(edge: number): void;
+  nameOfEdge(edge: number): string;
 }
 
 export function Stage(props: Props) {
@@ -35,8 +36,20 @@ export function Stage(props: Props) {
     }
     const { sigma } = picture.current;
     sigma.on("clickNode", ({ node }) => latest.current.onNode(+node));
-    sigma.on("clickStage", () => latest.current.onNode());
-    sigma.on("clickEdge", ({ edge }) => latest.current.onEdge(+edge));
+    sigma.on("clickStage", ({ event }) => {
+      const edge = picture.current!.edgeAt(event);
+      if (edge === undefined) latest.current.onNode();
+      else latest.current.onEdge(edge);
+    });
+    let isOnNode = false;
+    sigma.on("enterNode", () => (isOnNode = true));
+    sigma.on("leaveNode", () => (isOnNode = false));
+    sigma.getMouseCaptor().on("mousemove", (event) => {
+      const edge = isOnNode ? undefined : picture.current!.edgeAt(event);
+      const stage = sigma.getContainer();
+      stage.title = edge === undefined ? "" : latest.current.nameOfEdge(edge);
+      stage.style.cursor = isOnNode || stage.title ? "pointer" : "";
+    });
     // Sigma follows the window's size only, and the panel may change the stage's.
     const observer = new ResizeObserver(([entry]) => {
       const { width, height } = sigma.getDimensions();

@@ -63,7 +63,9 @@ export function byLabel(title: string, labels: (string | undefined)[], none: str
   const counts = new Map<string, number>();
   for (const label of labels) if (label) counts.set(label, (counts.get(label) ?? 0) + 1);
   const commonest = [...counts]
-    .sort((one, other) => other[1] - one[1])
+    .sort(
+      (one, other) => other[1] - one[1] || one[0].localeCompare(other[0], "en", { numeric: true }),
+    )
     .slice(0, CATEGORICAL.length);
   const places = new Map(commonest.map(([label], place) => [label, place]));
   const entries = commonest.map(([label], place): [string, string] => [label, CATEGORICAL[place]!]);

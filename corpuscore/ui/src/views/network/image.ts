@@ -1,5 +1,6 @@
 import { number } from "../../kit";
-import { FONT, Picture, inkOf } from "./picture";
+import { FONT } from "./labels";
+import { Picture, inkOf } from "./picture";
 
 const WANTED_PIXELS = 3200;
 const LEGEND_WIDTH = 250;

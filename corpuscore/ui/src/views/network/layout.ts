@@ -5,7 +5,6 @@ import type { LayoutFrame, LayoutRequest } from "./layout.worker";
 
 /** A network's shape, by places in its list of nodes. It stays the same object while it is equal. */
 export interface Shape extends LayoutRequest {
-  weights: number[];
   /** Within this network. */
   indegrees: Int32Array;
 }
@@ -35,7 +34,7 @@ export function useLayout(shape: Shape) {
     worker.onmessage = ({ data }) => setLatest({ shape, frame: data });
     worker.onerror = () =>
       setLatest({ shape, error: new Error("The layout could not be computed.") });
-    worker.postMessage({ order: shape.order, ends: shape.ends } satisfies LayoutRequest);
+    worker.postMessage(shape);
     return () => worker.terminate();
   }, [worker]);
   const { frame, error } = latest?.shape === shape ? latest : {};

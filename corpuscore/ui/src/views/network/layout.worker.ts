@@ -9,6 +9,7 @@ export interface LayoutRequest {
   order: number;
   /** Each edge's source and target, as places in the list of nodes. */
   ends: Int32Array;
+  weights: number[];
 }
 
 export interface LayoutFrame {
@@ -22,17 +23,22 @@ export interface LayoutFrame {
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const MAX_MS_BETWEEN_FRAMES = 1000;
 
-onmessage = ({ data: { order, ends } }: MessageEvent<LayoutRequest>) => {
+onmessage = ({ data: { order, ends, weights } }: MessageEvent<LayoutRequest>) => {
   // Nodes with no link would drift far out and shrink the rest, so they get a ring of their own.
   const graph = new UndirectedGraph();
-  for (let at = 0; at < ends.length; at += 2) graph.mergeEdge(ends[at], ends[at + 1]);
+  weights.forEach((weight, edge) =>
+    // On a logarithmic scale, or one link in a site's footer would outweigh all the rest.
+    graph.updateEdge(ends[2 * edge], ends[2 * edge + 1], ({ pull = 0 }) => ({
+      pull: pull + 1 + Math.log(weight),
+    })),
+  );
   const communities = new Int32Array(order).fill(-1);
   const groups = groupsOf(graph);
   groups.forEach((members, rank) => members.forEach((node) => (communities[+node] = rank)));
   spreadByGroup(graph, groups);
 
   const linked = graph.nodes().map(Number);
-  const matrices = graphToByteArrays(graph, () => 1);
+  const matrices = graphToByteArrays(graph, (_, { pull }) => pull);
   const settings = {
     ...defaults,
     barnesHutOptimize: graph.order > 600,
@@ -64,7 +70,7 @@ onmessage = ({ data: { order, ends } }: MessageEvent<LayoutRequest>) => {
 function groupsOf(graph: UndirectedGraph): string[][] {
   if (!graph.size) return [];
   const groups: string[][] = [];
-  const found = louvain(graph, { randomWalk: false, getEdgeWeight: null });
+  const found = louvain(graph, { randomWalk: false, getEdgeWeight: "pull" });
   for (const [node, community] of Object.entries(found)) (groups[community] ??= []).push(node);
   return groups.filter(Boolean).sort((one, other) => other.length - one.length);
 }

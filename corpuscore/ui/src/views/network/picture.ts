@@ -1,9 +1,10 @@
 import { DirectedGraph } from "graphology";
 import Sigma from "sigma";
-import type { NodeLabelDrawingFunction } from "sigma/rendering";
 
 import { mix, type Colouring } from "./colours";
+import { writeApart, writeLabel, type Label } from "./labels";
 import type { Shape } from "./layout";
+import { nearestEdge, type Point } from "./pointing";
 
 export interface Look {
   names: string[];
@@ -15,7 +16,8 @@ export interface Look {
   entry?: number;
 }
 
-export const FONT = "system-ui, sans-serif";
+const REACH_PIXELS = 5;
+
 export const inkOf = (isDark: boolean) =>
   isDark ? { paper: "#1b2023", text: "#e4e8e9" } : { paper: "#ffffff", text: "#1d2527" };
 
@@ -23,7 +25,7 @@ export const inkOf = (isDark: boolean) =>
 export class Picture {
   readonly sigma: Sigma;
   readonly graph = new DirectedGraph();
-  private hoveredEdge?: string;
+  private mostCitedFirst: number[];
   private isLit: (node: number) => boolean = () => true;
   private shades: { node: string; edge: string }[] = [];
 
@@ -36,41 +38,43 @@ export class Picture {
     private scale = 1,
   ) {
     const { order, ends, indegrees, weights } = shape;
-    const most = indegrees.reduce((one, other) => Math.max(one, other), 1);
-    const smallest = Math.max(1.2, Math.min(5, 50 / Math.sqrt(order)));
-    const largest = Math.min(order > 1500 ? 12 : 18, smallest + 3 * Math.sqrt(most));
+    const roots = Array.from(indegrees, Math.sqrt);
+    this.mostCitedFirst = [...roots.keys()].sort((one, other) => roots[other]! - roots[one]!);
+    const [most, least] = [roots[this.mostCitedFirst[0]!]!, roots[this.mostCitedFirst.at(-1)!]!];
+    const smallest = Math.max(1.2, Math.min(6, 36 / Math.sqrt(order)));
+    const growth = Math.min(3, (order > 1500 ? 10 : 13) / (most - least || 1));
     // The most cited come last, and so lie on top.
-    for (const node of [...indegrees.keys()].sort((a, b) => indegrees[a]! - indegrees[b]!)) {
-      const size = smallest + (largest - smallest) * Math.sqrt(indegrees[node]! / most);
-      this.graph.addNode(node, { size: size * scale });
+    for (const node of this.mostCitedFirst.toReversed()) {
+      this.graph.addNode(node, { size: (smallest + growth * (roots[node]! - least)) * scale });
     }
     for (let edge = 0; edge < weights.length; edge++) {
-      this.graph.addEdgeWithKey(edge, ends[2 * edge], ends[2 * edge + 1], { edge });
+      this.graph.addEdgeWithKey(edge, ends[2 * edge], ends[2 * edge + 1]);
     }
     this.graph.updateEachNodeAttributes(this.placed);
     this.prepare();
     this.sigma = new Sigma(this.graph, container, {
       allowInvalidContainer: true,
-      enableEdgeEvents: scale === 1,
       hideEdgesOnMove: weights.length > 10_000,
-      minEdgeThickness: 0.8 * scale,
-      labelDensity: 0.7,
-      labelGridCellSize: 110 * scale,
-      labelRenderedSizeThreshold: (order > 60 ? smallest * 1.6 : 0) * scale,
+      minEdgeThickness: 1 * scale,
+      renderLabels: false,
       stagePadding: 36 * scale,
       minCameraRatio: 0.02,
       maxCameraRatio: 4,
       zIndex: true,
-      defaultDrawNodeLabel: this.drawLabel,
-      defaultDrawNodeHover: (context, node, settings) =>
-        this.drawLabel(context, { ...node, label: this.look.names[+node.key]! }, settings),
+      defaultDrawNodeHover: (context, { key }) => writeLabel(this.pen(context), this.labelOf(+key)),
       nodeReducer: this.styleNode,
       edgeReducer: this.styleEdge,
     });
-    this.sigma.on("enterEdge", ({ edge }) => this.hover(edge));
-    this.sigma.on("leaveEdge", () => this.hover(undefined));
-    this.sigma.on("enterNode", () => (container.style.cursor = "pointer"));
-    this.sigma.on("leaveNode", () => (container.style.cursor = ""));
+    this.sigma.on("afterRender", () => this.writeLabels());
+    this.writeLabels();
+  }
+
+  /** The shown edge within reach of a point on the screen. Sigma finds only thick ones. */
+  edgeAt(point: Point): number | undefined {
+    const { ends } = this.shape;
+    const at = this.sigma.viewportToGraph(point);
+    const reach = this.sigma.viewportToGraph({ x: point.x + REACH_PIXELS, y: point.y }).x - at.x;
+    return nearestEdge(ends, this.positions, at, reach, (edge) => this.isShown(edge));
   }
 
   moveTo(positions: Float32Array): void {
@@ -99,7 +103,7 @@ export class Picture {
     this.isLit = (node) =>
       near ? near.has(node) : entry === undefined || colouring.entryOf[node] === entry;
     // Opaque and pale: translucent edges would add up to a blot where they are many.
-    const paleness = Math.min(0.86, 0.4 + Math.log10(this.graph.size + 1) / 10);
+    const paleness = Math.min(0.8, 0.35 + Math.log10(this.graph.size + 1) / 12);
     const { paper } = inkOf(isDark);
     this.shades = colouring.legend.map(({ colour }) => ({
       node: colour,
@@ -113,45 +117,63 @@ export class Picture {
     const node = +key;
     if (!this.isLit(node))
       return { ...attributes, color: this.look.isDark ? "#2b3236" : "#ebedec", zIndex: 0 };
-    const [label, highlighted] = [this.look.names[node], node === this.look.focus];
-    return { ...attributes, label, highlighted, color: this.shadeOf(node).node, zIndex: 1 };
+    return { ...attributes, color: this.shadeOf(node).node, zIndex: 1 };
   };
 
+  private isShown(edge: number): boolean {
+    const [source, target] = [this.shape.ends[2 * edge]!, this.shape.ends[2 * edge + 1]!];
+    const { focus } = this.look;
+    return focus === undefined
+      ? this.isLit(source) && this.isLit(target)
+      : source === focus || target === focus;
+  }
+
   private styleEdge = (key: string) => {
+    if (!this.isShown(+key)) return { hidden: true };
     const { ends, weights } = this.shape;
-    const [source, target] = [ends[2 * +key]!, ends[2 * +key + 1]!];
-    const { focus, isDark } = this.look;
-    const isOwn = source === focus || target === focus;
-    if (focus === undefined ? !this.isLit(source) || !this.isLit(target) : !isOwn)
-      return { hidden: true };
+    const isOwn = this.look.focus !== undefined;
     const isSparse = isOwn || weights.length < 300;
-    const size = this.scale * (isSparse ? 1.2 + Math.log10(weights[+key]!) : 0.5);
-    const { node, edge } = this.shadeOf(source);
-    const { paper, text } = inkOf(isDark);
-    const color = key === this.hoveredEdge ? text : isOwn ? mix(node, paper, 0.45) : edge;
+    const size = this.scale * (isSparse ? 1.5 + Math.log10(weights[+key]!) : 0.5);
+    const { node, edge } = this.shadeOf(ends[2 * +key]!);
+    const color = isOwn ? mix(node, inkOf(this.look.isDark).paper, 0.45) : edge;
     return { size, color, type: isSparse ? "arrow" : "line" };
   };
 
-  private hover(edge: string | undefined): void {
-    const edges = [this.hoveredEdge, edge].filter((one) => one !== undefined);
-    this.hoveredEdge = edge;
-    this.sigma.getContainer().style.cursor = edge ? "pointer" : "";
-    this.sigma.refresh({ partialGraph: { edges }, skipIndexation: true, schedule: true });
+  private pen(context: CanvasRenderingContext2D) {
+    return { context, ink: inkOf(this.look.isDark), scale: this.scale };
   }
 
-  private drawLabel: NodeLabelDrawingFunction = (context, { label, x, y, size }) => {
-    if (!label) return;
-    const { paper, text } = inkOf(this.look.isDark);
-    const place = [x, y + size + 12 * this.scale] as const;
-    context.save();
-    Object.assign(context, {
-      font: `500 ${11.5 * this.scale}px ${FONT}`,
-      textAlign: "center",
-      lineJoin: "round",
-    });
-    Object.assign(context, { lineWidth: 3 * this.scale, strokeStyle: paper, fillStyle: text });
-    context.strokeText(label, ...place);
-    context.fillText(label, ...place);
-    context.restore();
-  };
+  private labelOf(node: number): Label {
+    const drawn = this.sigma.getNodeDisplayData(node)!;
+    const { x, y } = this.sigma.framedGraphToViewport(drawn);
+    return {
+      text: this.look.names[node]!,
+      x,
+      y: y + this.sigma.scaleSize(drawn.size) + 2 * this.scale,
+    };
+  }
+
+  // Sigma's own labels overlap, and favour an even spread over the sites that matter.
+  private writeLabels(): void {
+    const { width, height } = this.sigma.getDimensions();
+    const room =
+      (width * height) / this.scale ** 2 / 22_000 / Math.sqrt(this.sigma.getCamera().ratio);
+    const context = this.sigma.getCanvases().labels!.getContext("2d")!;
+    writeApart(
+      this.pen(context),
+      this.labelsInSight(width, height),
+      Math.min(120, Math.ceil(room)),
+    );
+  }
+
+  private *labelsInSight(width: number, height: number): Generator<Label> {
+    const { focus } = this.look;
+    for (const node of focus === undefined
+      ? this.mostCitedFirst
+      : [focus, ...this.mostCitedFirst]) {
+      if (!this.isLit(node)) continue;
+      const label = this.labelOf(node);
+      if (label.x > 0 && label.x < width && label.y > 0 && label.y < height) yield label;
+    }
+  }
 }

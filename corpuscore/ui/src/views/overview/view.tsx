@@ -88,7 +88,7 @@ function Steps({ summary }: { summary: Summary }) {
       {step(
         3,
         "Prospect",
-        "Judge the sites that yours link to. Crawl those that you take in, and repeat.",
+        "Judge the sites that yours link to, then crawl again.",
         "prospect",
         "Prospect",
       )}
@@ -126,8 +126,8 @@ function Words() {
 
 function Figures({ summary }: { summary: Summary }) {
   const cited =
-    useCall("getWebEntities", { status: "IN", sort: "-indegree", limit: 6 }, { live: true }).data ??
-    [];
+    useCall("getWebEntities", { status: "IN", sort: "-indegree", limit: 10 }, { live: true })
+      .data ?? [];
   const steps = useCall("getHistory", { limit: 5 }).data ?? [];
   return (
     <>
