@@ -42,7 +42,7 @@ class Occurrences:
         """Those of a page that have an occurrence."""
         matcher = self._matchers.get(page.language or "", self._exact)
         for block in filter(matcher.may_be_in, blocks_of(page.text)):
-            for sentence in filter(matcher.may_be_in, sentences_of(block, page.language)):
+            for sentence in sentences_of(block, page.language):
                 if spans := matcher.spans(sentence):
                     yield sentence, spans
 

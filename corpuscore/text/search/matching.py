@@ -24,7 +24,7 @@ class Matcher:
         return any(wanted[0] in folded for wanted in self._wanted)
 
     def spans(self, text: str) -> list[Span]:
-        if not text.isascii() and not self.may_be_in(text):
+        if not self.may_be_in(text):
             return []
         folded, starts, ends = fold_in_place(text)
         found = self.spans_in_folded(folded)

@@ -48,7 +48,7 @@ def _richest(matcher: Matcher, passages: list[str]) -> tuple[str, list[Span]] | 
     """Of the first few passages with a find, the one with the most different words."""
     candidates = []
     for passage in passages:
-        if matcher.may_be_in(passage) and (spans := matcher.spans(passage)):
+        if spans := matcher.spans(passage):
             different = len({fold(passage[start:end]) for start, end in spans})
             candidates.append(((different, len(passage) > _HEADING_LENGTH), passage, spans))
             if len(candidates) == _PASSAGES_COMPARED:
