@@ -1343,7 +1343,6 @@ class Client(Transport):
         result: list[Correction] = self._typed("getSectionCorrections", {}, list[Correction])
         return result
 
-    @command("topics start", "startTopicStudy")
     def start_topic_study(
         self,
         homepages: list[str] | None = None,

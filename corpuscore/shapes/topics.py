@@ -42,10 +42,10 @@ class Histogram(Struct):
     """`counts[n]` links measure n; the last count takes in all that measure more."""
 
     measure: Measure
-    counts: list[int]
-    found: int | None
     cutoff: int
     source: Literal["default", "found", "user"]
+    found: int | None
+    counts: list[int]
 
 
 class HomeLink(Struct):

@@ -30,11 +30,11 @@ def histograms(
         default = getattr(Cutoffs(), measure)
         found = valley(counts, smoothing, default)
         if measure in chosen:
-            result.append(Histogram(measure, counts, found, chosen[measure], "user"))
+            result.append(Histogram(measure, chosen[measure], "user", found, counts))
         elif measure in adopted:
-            result.append(Histogram(measure, counts, found, adopted[measure], "found"))
+            result.append(Histogram(measure, adopted[measure], "found", found, counts))
         else:
-            result.append(Histogram(measure, counts, found, default, "default"))
+            result.append(Histogram(measure, default, "default", found, counts))
     return result
 
 

@@ -95,7 +95,7 @@ def _load(model: str) -> tuple[Any, Any]:
     except ImportError:
         raise Unavailable(
             "A model is set under [topics], but its libraries are missing."
-            " Install corpuscore[embeddings], or leave the model empty."
+            " Run pip install '.[embeddings]' in the clone, or leave the model empty."
         ) from None
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -91,6 +91,8 @@ def owners_in(rows: Rows) -> dict[str, Owner]:
                 raise InvalidInput(f"Row {number}: {quoted(written)} is not a domain.") from None
             if owners.setdefault(host, owner) != owner:
                 raise InvalidInput(f"Row {number} gives {host} a second owner or category.")
+    if not owners:
+        raise InvalidInput("The table has no row with a domain.")
     if len(owners) > MAX_OWNERS:
         raise LimitExceeded(f"A list of owners may have {MAX_OWNERS:,} domains at most.")
     return owners

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
+from unicodedata import normalize
 
 from msgspec.structs import replace
 from sqlalchemy import func, select
@@ -133,7 +134,7 @@ class _TopicNames:
         self._names: dict[str, str] = {name.casefold(): name for name in known}
 
     def of(self, written: str) -> str:
-        name = _checked(" ".join(written.split()))
+        name = _checked(" ".join(normalize("NFC", written).split()))
         if not name:
             raise InvalidInput("A topic needs a name.")
         if name.casefold() == HOME.casefold():

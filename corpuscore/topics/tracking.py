@@ -40,6 +40,7 @@ class Observation(NamedTuple):
     error: str | None
     hosts: Sequence[str] = ()
     cookies: Sequence[SetCookie] = ()
+    lacks_headers: bool = False
 
 
 def keep_visit(memory: Memory, page_id: int, visit: Observation) -> None:
@@ -140,7 +141,7 @@ class Tracking:
         notes = [METHOD_NOTES[method], self._sections.note()]
         if not owners.has_third_party_web:
             notes.append("third-party-web is not installed: owners come from your own list only.")
-        if method == "html" and (bare := sum(page.fetch.headers_id is None for page in pages)):
+        if bare := sum(seen.lacks_headers for seen in observed.values()):
             notes.append(f"Pages stored without headers, whose cookies count as none: {bare}.")
         if len(compared) < comparison.FEWEST_SITES_FOR_A_FINDING:
             notes.append("With fewer than six sites, no difference can be significant.")
@@ -170,7 +171,10 @@ class Tracking:
             hosts, headers = embedded[fetch.page_id], self._memory.bodies.headers(fetch.headers_id)
             cookies = cookies_in(headers, host_of(lru), fetch.content_at or 0)
             error = UNREADABLE if hosts is None else None
-            observed[fetch.page_id] = Observation(fetch.content_at, error, hosts or [], cookies)
+            bare = len(headers) <= 1  # a page fetched elsewhere is given a content type only
+            observed[fetch.page_id] = Observation(
+                fetch.content_at, error, hosts or [], cookies, bare
+            )
         return observed
 
     def _all_pages(self, entity_id: int) -> Iterator[list[StoredPage]]:

@@ -1,9 +1,9 @@
 """The words in a URL, in the one spelling under which keywords are looked up."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from corpuscore.lru import head_of, host_of
@@ -58,7 +58,7 @@ def words_of(text: str) -> Words:
         text = _CAMEL_HUMP.sub(" ", text)
     text = text.casefold()
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).translate(_ACCENTS)
+        text = normalize("NFC", normalize("NFKD", text).translate(_ACCENTS))
     return tuple(filter(None, _SEPARATORS(text)))
 
 

@@ -1,26 +1,51 @@
 """Whole studies of a loopback web whose trackers were planted."""
 
 import csv
+from contextlib import suppress
+from itertools import count
 
 import pytest
 
+from corpuscore.api.serving import running
+from corpuscore.client import Client
+from corpuscore.config import load_config
 from corpuscore.errors import Conflict, NotFound
 from corpuscore.shapes.topics import Cookie
 from tests.support.chromium import chromium_or_skip, trusting_chromium
 from tests.support.news_web import plant_news_sites
-from tests.support.servers import run_cli, wait_until
+from tests.support.servers import run_cli, wait_until, write_config
 from tests.support.web import Reply, Web, html, redirect
 
+_numbers = count()
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """One server for all, as its workers and its browser take seconds to start."""
+    folder = tmp_path_factory.mktemp("studies")
+    with Web() as web, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SSL_CERT_FILE", web.ca_file)
+        with suppress(pytest.skip.Exception):
+            patch.setenv("CORPUSCORE_CHROMIUM", trusting_chromium(folder))
+        config = load_config(write_config(folder, crawl={"proxy": web.proxy}))
+        with running(config) as url, Client(url) as client:
+            yield web, client, config.directory
+
 
 @pytest.fixture
-def web():
-    with Web() as web:
-        yield web
+def web(shared):
+    shared[0].requests.clear()
+    return shared[0]
 
 
 @pytest.fixture
-def client(serve, web):
-    return serve(crawl={"proxy": web.proxy})
+def client(shared):
+    _, owner, directory = shared
+    name = f"corpus{next(_numbers)}"
+    owner.create_corpus(name)
+    client = owner.for_corpus(name)
+    client.folder = directory / name
+    return client
 
 
 def study(client, homes=None, method="html", **options):
@@ -87,22 +112,18 @@ def test_the_browser_also_finds_what_scripts_add(client, web):
     lifetimes = {cookie.name: cookie.lifetime for cookie in page.cookies}
     assert lifetimes == {"session": None, "punter": pytest.approx(3600, abs=100)}
     assert client.compare_tracking().method == "browser"
-    for file in client.directory.glob("default/*.sqlite*"):
+    for file in client.folder.glob("*.sqlite*"):
         assert b"SECRET" not in file.read_bytes()
 
 
-def test_the_browser_records_third_party_cookies_but_not_a_consent_wall(
-    serve, web, tmp_path, monkeypatch
-):
-    monkeypatch.setenv("SSL_CERT_FILE", web.ca_file)
-    monkeypatch.setenv("CORPUSCORE_CHROMIUM", trusting_chromium(tmp_path))
-    client = serve(crawl={"proxy": web.proxy})
+def test_the_browser_records_third_party_cookies_but_not_a_consent_wall(client, web):
+    chromium_or_skip()
     cookie = {"Set-Cookie": "uid=SECRET; Domain=ads.test; SameSite=None; Secure"}
     web.add("https://sync.ads.test/p", Reply(headers=cookie, content_type="image/gif"))
-    web.page("https://a.test/", "/sport", text='<img src="https://sync.ads.test/p">')
-    web.page("https://a.test/sport", text="<script>location = 'https://wall.test/'</script>")
+    web.page("https://news.test/", "/sport", text='<img src="https://sync.ads.test/p">')
+    web.page("https://news.test/sport", text="<script>location = 'https://wall.test/'</script>")
     web.page("https://wall.test/")
-    (missing,) = study(client, ["https://a.test/"], "browser", settle=0.5).missing
+    (missing,) = study(client, ["https://news.test/"], "browser", settle=0.5).missing
     assert missing.topic == "Sports" and "wall.test" in missing.reason
     (home,) = client.get_tracking()
     assert home.cookies == [Cookie("uid", "ads.test", None, True)]
@@ -110,15 +131,15 @@ def test_the_browser_records_third_party_cookies_but_not_a_consent_wall(
 
 def test_dead_and_redirected_sections_give_way_or_are_reported(client, web):
     paths = ["sport", "tennis", "politics", "business", "money", "health", "tech", "science"]
-    web.add("http://a.test/", redirect("http://www.a.test/"))
-    web.page("http://www.a.test/", *(f"/{path}" for path in paths), "http://b.test/world")
-    web.add("http://www.a.test/robots.txt", "User-agent: *\nDisallow: /health")
+    web.add("http://old.test/", redirect("http://www.old.test/"))
+    web.page("http://www.old.test/", *(f"/{path}" for path in paths), "http://b.test/world")
+    web.add("http://www.old.test/robots.txt", "User-agent: *\nDisallow: /health")
     for path in ("tennis", "money", "science"):
-        web.page(f"http://www.a.test/{path}")
-    web.add("http://www.a.test/politics", redirect("/"))
-    web.add("http://www.a.test/business", redirect("http://b.test/"))
+        web.page(f"http://www.old.test/{path}")
+    web.add("http://www.old.test/politics", redirect("/"))
+    web.add("http://www.old.test/business", redirect("http://b.test/"))
     web.add("http://down.test/", Reply(403))
-    comparison = study(client, ["a.test", "down.test"])
+    comparison = study(client, ["old.test", "down.test"])
     assert {page.url.rpartition("/")[2] for page in client.get_tracking()} == {
         *("", "tennis", "money", "science")
     }
@@ -132,7 +153,7 @@ def test_dead_and_redirected_sections_give_way_or_are_reported(client, web):
 
 
 def test_each_home_page_gets_its_own_entity(client, web):
-    homes = ["http://a.test/news", "http://daily.a.test/", "http://b.test/x", "http://b.test/y"]
+    homes = ["http://a.test/news", "http://daily.a.test/", "http://c.test/x", "http://c.test/y"]
     for home in homes:
         web.page(home, "/sport")
     study(client, [*homes, "https://www.a.test/news/"])
@@ -141,15 +162,15 @@ def test_each_home_page_gets_its_own_entity(client, web):
     assert [entity.name for entity in entities] == [
         "a.test",
         "daily.a.test",
-        "b.test/x",
-        "b.test/y",
+        "c.test/x",
+        "c.test/y",
     ]
 
 
 def test_a_study_waits_for_an_earlier_crawl_and_can_be_cancelled(client, web):
-    web.add("http://a.test/", Reply(body=html("/sport"), delay=1))
-    web.page("http://a.test/sport")
-    client.crawl([client.declare_web_entity("http://a.test/").lru], depth=0)
+    web.add("http://slow.test/", Reply(body=html("/sport"), delay=1))
+    web.page("http://slow.test/sport")
+    client.crawl([client.declare_web_entity("http://slow.test/").lru], depth=0)
     (earlier,) = client.get_crawls()
     client.pause_crawl(earlier.id)
     client.start_topic_study(method="html", refresh=True)
@@ -179,7 +200,16 @@ def test_one_command_goes_from_a_list_to_the_tables(client, web, tmp_path):
     client.declare_web_entity("http://not-listed.test/")
     with client.request("POST", "/topics/owners", b"Domain;Owner;Category\nbets.test;=Bets;Ad"):
         pass
-    arguments = ("--method", "html", "--server", client.url, "-o", tmp_path / "out")
+    arguments = (
+        "--method",
+        "html",
+        "--server",
+        client.url,
+        "--corpus",
+        client.corpus,
+        "-o",
+        tmp_path / "out",
+    )
     done = run_cli("topics", "study", tmp_path / "sites.txt", *arguments)
     assert done.returncode == 0, done.stderr
     assert "28 pages of 7 sites" in done.stdout and "category:ad" in done.stdout

@@ -107,7 +107,7 @@ def test_every_fetched_page_has_its_third_parties(client):
         ["b.test"],
     )
     client.call("addPages", [{"url": "http://a.test/", "html": page}])
-    assert any("without headers" in note for note in client.compare_tracking().notes)
+    assert "without headers" in " ".join(client.compare_tracking().notes)
     with pytest.raises(NotFound, match="not been visited"):
         client.get_page_tracking("a.test/story", "browser")
     with pytest.raises(NotFound, match="not been fetched"):

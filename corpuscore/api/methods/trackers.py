@@ -16,7 +16,7 @@ from corpuscore.topics.home_pages import declare_home_pages
 from corpuscore.topics.tracking import replace_owners
 
 
-@method("startTopicStudy", "write", "topics start")
+@method("startTopicStudy", "write")
 def start_topic_study(
     call: Call,
     homepages: list[str] | None = None,
