@@ -19,7 +19,7 @@ _NAMES = (
 def find_chromium() -> str:
     """The program for Playwright to drive. Raises `Unavailable` if either is missing."""
     if find_spec("playwright") is None:
-        raise Unavailable("Rendering needs Playwright: pip install 'corpuscore[browser]'.")
+        raise Unavailable("Rendering needs Playwright: pip install '.[browser]'.")
     if named := os.environ.get("CORPUSCORE_CHROMIUM"):
         if path := shutil.which(named):
             return path

@@ -100,4 +100,4 @@ def _worker_pool() -> DeadlinePool:
     # Python denies children to a daemon, which a nanny's worker is, lest they outlive it. These
     # watch their parent.
     multiprocessing.current_process().daemon = False
-    return DeadlinePool(get_worker().state.nthreads, niceness=19)
+    return DeadlinePool(get_worker().state.nthreads, niceness=10)

@@ -34,7 +34,7 @@ def checked_address(config: ClusterConfig) -> str:
     elif config.tls_ca_file or config.tls_cert or config.tls_key:
         raise InvalidInput("Certificates are set, so cluster.scheduler must start with tls://.")
     if find_spec("distributed") is None:
-        raise Unavailable("cluster.scheduler needs Dask: pip install 'corpuscore[cluster]'.")
+        raise Unavailable("cluster.scheduler needs Dask: pip install '.[cluster]'.")
     return address
 
 

@@ -26,7 +26,7 @@ TEXT = (
 
 def cleaners(process):
     family = psutil.Process(process.pid).children(recursive=True)
-    return [member for member in family if is_alive(member) and member.nice() == 19]
+    return [member for member in family if is_alive(member) and member.nice() > os.nice(0)]
 
 
 def test_text_is_cleaned_on_a_worker_under_a_deadline_and_here_once_it_is_gone(
@@ -40,8 +40,8 @@ def test_text_is_cleaned_on_a_worker_under_a_deadline_and_here_once_it_is_gone(
     assert crawl(client, "http://harbour.test/")["pages"] == 1
     (status,) = client.call("getServerStatus")["workers"]["workers"]
     assert (status["name"], status["address"][:6]) == ("only", "tls://")
+    wait_until(lambda: cleaners(worker))
     wait_until(lambda: client.call("countHits", "ferries"))
-    assert cleaners(worker)
 
     stranger = ClusterConfig(dask.address, **write_certificates(tmp_path / "stranger"))
     with closing(Cluster(stranger)) as refused:

@@ -45,5 +45,5 @@ def test_a_worker_beyond_loopback_needs_tls_too():
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr("corpuscore.cluster.security.find_spec", lambda name: None)
-    with pytest.raises(Unavailable, match=r"corpuscore\[cluster\]"):
+    with pytest.raises(Unavailable, match=r"pip install .*\[cluster\]"):
         checked_address(ClusterConfig("localhost:8786"))

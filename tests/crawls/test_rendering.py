@@ -148,5 +148,5 @@ def test_without_a_browser_the_call_says_what_to_install(corpus, monkeypatch):
     with pytest.raises(Unavailable, match="needs Chromium"):
         corpus.call("crawl", lrus=[lru], render=True)
     monkeypatch.setattr("corpuscore.chromium.find_spec", lambda name: None)
-    with pytest.raises(Unavailable, match=r"corpuscore\[browser\]"):
+    with pytest.raises(Unavailable, match=r"pip install .*\[browser\]"):
         corpus.call("crawl", lrus=[lru], screenshots=True)
