@@ -15,7 +15,7 @@ from urllib.parse import quote, urlencode
 import msgspec
 
 from corpuscore.client import methods
-from corpuscore.errors import InvalidInput, StorageError
+from corpuscore.errors import CorpuscoreError, InvalidInput, StorageError
 from corpuscore.shapes.entities import Statuses, TagValues
 from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport, Upload
 from corpuscore.shapes.server import CorpusInfo
@@ -57,7 +57,8 @@ class Client(methods.Client):
             self.cancel_import(report.id)
             raise
         if report.error:
-            raise InvalidInput(report.error)
+            kinds = {kind.code: kind for kind in CorpuscoreError.__subclasses__()}
+            raise kinds.get(report.error_code or 0, CorpuscoreError)(report.error)
         return report
 
     def import_text(self, text: str, options: ImportOptions | None = None) -> ImportReport:

@@ -1,96 +1,24 @@
-"""Finding a table's header, and what each of its columns holds."""
+"""What each column of a table holds."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
-from unicodedata import normalize
 
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.exchange.addresses import has_address, is_explicit
-from corpuscore.exchange.sheets import TAGS_SUFFIX, Grid, plain_name
+from corpuscore.exchange.headers import (
+    DERIVED,
+    EXPECTED_NAMES,
+    NAMES,
+    Rows,
+    header_row,
+    marked_category,
+)
+from corpuscore.exchange.sheets import Grid, plain_name
 from corpuscore.shapes.entities import STATUSES
 from corpuscore.shapes.exchange import ImportColumn, ImportOptions, Role
 
-_ROWS_ABOVE_HEADER = 50
 _ROWS_SAMPLED = 200
-# The plain names that a header may have, the likeliest first.
-_NAMES: dict[Role, list[str]] = {
-    "prefixes": ["prefixes", "prefixesasurl", "prefixesaslru", "prefix", "lru"],
-    "url": [
-        "url",
-        "urls",
-        "uri",
-        "website",
-        "websites",
-        "siteweb",
-        "webseite",
-        "sitioweb",
-        "homepage",
-        "link",
-        "links",
-        "lien",
-        "liens",
-        "enlace",
-        "address",
-        "adresse",
-        "site",
-        "sites",
-        "domain",
-        "domains",
-        "domaine",
-        "host",
-        "page",
-        "pages",
-        "seed",
-        "seeds",
-    ],
-    "lru": ["lru"],
-    "id": ["id"],
-    "name": [
-        "name",
-        "nom",
-        "nombre",
-        "nome",
-        "naam",
-        "label",
-        "sitename",
-        "entityname",
-        "webentity",
-        "entity",
-        "site",
-    ],
-    "status": ["status", "statut", "estado"],
-    "homepage": ["homepage"],
-    "start_pages": ["startpages"],
-    "notes": ["notes", "note", "comment", "comments"],
-    "created_at": ["createdat", "creationdate", "creationtimestamp"],
-}
-EXPECTED_NAMES = frozenset(name for names in _NAMES.values() for name in names)
-# What an export, ours or Hyphe's, has counted or repeats.
-_DERIVED = frozenset(
-    [
-        "pages",
-        "crawledpages",
-        "totalknownpages",
-        "indegree",
-        "outdegree",
-        "neighboorscount",
-        "undirecteddegree",
-        "citedbyin",
-        "crawled",
-        "crawlstate",
-        "crawlreason",
-        "crawlingstatus",
-        "indexingstatus",
-        "updatedat",
-        "firstseen",
-        "lastseen",
-        "lastmodificationdate",
-        "lastmodificationtimestamp",
-    ]
-).union(_NAMES["prefixes"], _NAMES["created_at"])
-
-Rows = list[tuple[int, list[str]]]
 
 
 class Layout(NamedTuple):
@@ -104,7 +32,7 @@ class Layout(NamedTuple):
 
     @property
     def marks_tags(self) -> bool:
-        return any(map(_category, self.header))
+        return any(map(marked_category, self.header))
 
     def with_categories(self, known: list[str]) -> "Layout":
         """A column `TYPE` is of the category `Type`, if the corpus has that one alone."""
@@ -132,7 +60,7 @@ def find_layout(grid: Grid, options: ImportOptions) -> Layout:
         raise InvalidInput("The file is empty.")
     named = [options.url_column, options.name_column, options.status_column, options.id_column]
     given = {plain_name(name) for name in [*named, *(options.tag_columns or ())] if name}
-    at = _header_row(grid.rows, EXPECTED_NAMES | {name for name in given if not name.isdigit()})
+    at = header_row(grid.rows, EXPECTED_NAMES | {name for name in given if not name.isdigit()})
     header, rows = ([], grid.rows) if at is None else (grid.rows[at][1], grid.rows[at + 1 :])
     rows = [row for row in rows if row[1] != header and not _is_remark(row[1], header)]
     if not header and not given and _is_plain_list(rows):
@@ -149,26 +77,6 @@ def find_layout(grid: Grid, options: ImportOptions) -> Layout:
     return Layout(header, columns.places, categories, rows, notes)
 
 
-def _header_row(rows: Rows, expected: frozenset[str]) -> int | None:
-    if rows[0][0] == 0:
-        return 0
-    top = [cells for _, cells in rows[:_ROWS_ABOVE_HEADER]]
-    addresses = [[has_address(c) and not _category(c) for c in cells] for cells in top]
-    fits = {}
-    for at, cells in enumerate(top):
-        known = [plain_name(cell) in expected or bool(_category(cell)) for cell in cells]
-        # R writes `Site.name` for a header, which looks like a host.
-        is_data = any(map(is_explicit, cells)) or (any(addresses[at]) and sum(known) < 2)
-        above = sum(any(row) for row in addresses[:at])
-        if any(known) and not is_data and above <= min(sum(known), 2) - (len(cells) == 1):
-            fits[at] = (sum(known), len(cells))
-    if fits:
-        return max(fits, key=fits.__getitem__)
-    first = next((at for at, row in enumerate(addresses) if any(row)), 0)
-    is_wide = first and len(top[first]) > 1 and len(top[first - 1]) > 1
-    return first - 1 if is_wide else None
-
-
 def _is_remark(cells: list[str], header: list[str]) -> bool:
     return cells[0].startswith("#") and (len(cells) == 1 or not header)
 
@@ -177,11 +85,6 @@ def _is_plain_list(rows: Rows) -> bool:
     sample = [[cell for cell in cells if cell] for _, cells in rows[:_ROWS_SAMPLED]]
     wide = [cells for cells in sample if len(cells) > 1]
     return all(has_address(cell) for cells in wide for cell in cells)
-
-
-def _category(header: str) -> str | None:
-    name, ending = header[: 1 - len(TAGS_SUFFIX)], header[1 - len(TAGS_SUFFIX) :]
-    return name.strip() if normalize("NFKC", ending).upper() == TAGS_SUFFIX.strip() else None
 
 
 def _names(header: list[str], rows: Rows) -> list[str]:
@@ -199,7 +102,9 @@ class _Columns:
         self._kept: set[int] = set()
         # An export of pages: its LRUs are no prefixes, and its other columns no tags.
         self._lists_pages = {"url", "lru"} <= set(self.plain) and "prefixes" not in self.plain
-        self._tagged = {at: found for at, name in enumerate(header) if (found := _category(name))}
+        self._tagged = {
+            at: found for at, name in enumerate(header) if (found := marked_category(name))
+        }
 
     def assign(self, options: ImportOptions) -> None:
         chosen: dict[Role, str | None] = {
@@ -210,7 +115,7 @@ class _Columns:
         }
         self.places = {role: self._named(name) for role, name in chosen.items() if name}
         self._kept = {self._named(name) for name in options.tag_columns or ()}
-        if options.url_column and self.plain[self.places["url"]] in _NAMES["prefixes"]:
+        if options.url_column and self.plain[self.places["url"]] in NAMES["prefixes"]:
             self.places["prefixes"] = self.places.pop("url")
         elif options.url_column is None and not options.id_column:
             if not self._lists_pages:
@@ -236,7 +141,7 @@ class _Columns:
             return {at: self._tagged.get(at, self.names[at]) for at in sorted(self._kept)}
         if self._lists_pages:
             return self._tagged
-        derived = _DERIVED if "prefixes" in self.places else frozenset()
+        derived = DERIVED if "prefixes" in self.places else frozenset()
         return self._tagged | {
             at: self.names[at]
             for at in self._free()
@@ -253,7 +158,7 @@ class _Columns:
 
     def _find(self, role: Role, among: list[int] | None = None) -> None:
         free = self._free() if among is None else among
-        for name in _NAMES[role]:
+        for name in NAMES[role]:
             found = [at for at in free if self.plain[at] == name]
             if len(found) > 1:
                 raise InvalidInput(
@@ -269,7 +174,7 @@ class _Columns:
             cells = self._cells(at)
             return bool(cells) and 2 * sum(map(test, cells)) >= len(cells)
 
-        labels = _NAMES["name"][:-1]
+        labels = NAMES["name"][:-1]
         likely = [a for a in self._free() if mostly(a, has_address) and self.plain[a] not in labels]
         self._find("url", likely)
         if "url" in self.places:
@@ -282,7 +187,7 @@ class _Columns:
         if likely := likely or [at for at in self._free() if mostly(at, is_explicit)]:
             self.places["url"] = likely[0]
         else:
-            self._find("url", [at for at in self._free() if self.plain[at] not in _NAMES["name"]])
+            self._find("url", [at for at in self._free() if self.plain[at] not in NAMES["name"]])
 
     def _check_statuses(self) -> None:
         """A column `status` may be of something else, and statuses may have no header."""

@@ -77,6 +77,7 @@ class Job:
         if self.failure:
             kept = " What was imported before that is kept; undo takes it back."
             report.error = str(self.failure) + (kept if report.step else "")
+            report.error_code = self.failure.code
         report.state = "finished" if is_whole else "cancelled" if is_cancelled else "failed"
         self.ended.set()
 

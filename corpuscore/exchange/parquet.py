@@ -56,4 +56,4 @@ def write_parquet(sheet: Sheet) -> Iterator[bytes]:
 
 def require_pyarrow() -> None:
     if find_spec("pyarrow") is None:
-        raise Unavailable("Parquet needs pyarrow on the server: pip install 'corpuscore[parquet]'.")
+        raise Unavailable("Parquet needs pyarrow on the server: pip install '.[parquet]'.")

@@ -10,8 +10,8 @@ from corpuscore.deadline import DeadlinePool
 from corpuscore.errors import InvalidInput, LimitExceeded
 from corpuscore.exchange.backup import MANIFEST
 from corpuscore.exchange.captures import Captures, PassedOver, Progress
-from corpuscore.exchange.columns import EXPECTED_NAMES
 from corpuscore.exchange.folders import ZIP_FAULTS, is_html_name, read_file, read_folder
+from corpuscore.exchange.headers import EXPECTED_NAMES
 from corpuscore.exchange.sheets import MAX_TABLE_BYTES, Grid
 from corpuscore.exchange.tables import read_grid
 from corpuscore.exchange.warc_reading import GZIP_START, is_warc, read_warc

@@ -101,6 +101,7 @@ class ImportReport(Struct):
     notes: list[str] = []
     summary: str = ""
     error: str | None = None
+    error_code: int | None = None
     step: int | None = None
 
 

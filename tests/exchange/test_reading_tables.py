@@ -6,9 +6,10 @@ import openpyxl
 import pytest
 
 from corpuscore.errors import InvalidInput
-from corpuscore.exchange.columns import EXPECTED_NAMES, find_layout
+from corpuscore.exchange.columns import find_layout
 from corpuscore.exchange.delimited import csv_text
 from corpuscore.exchange.entries import read_entries
+from corpuscore.exchange.headers import EXPECTED_NAMES
 from corpuscore.exchange.sheets import join_tags, split_tags
 from corpuscore.exchange.tables import read_grid, read_rows
 from corpuscore.lru import lru_to_url
