@@ -1222,7 +1222,6 @@ class Client(Transport):
         result: CleanText = self._typed("cleanUrl", {"url": url, "mode": mode}, CleanText)
         return result
 
-    @command("text show", "getText")
     def get_text(self, url: str, mode: Literal["main", "prose"] = "main") -> CleanText:
         """Read a stored page's clean text, without what repeats all over its web entity."""
         result: CleanText = self._typed("getText", {"url": url, "mode": mode}, CleanText)

@@ -150,6 +150,8 @@ def test_the_command_line(client, tmp_path):
         printed = run("clean", url, "--mode", "prose").stdout
     assert text in printed
     assert FOOTER not in printed
+    add_pages(client, {URL: html})
+    assert text in run("clean", URL, "--stored", "--corpus", client.corpus).stdout
     assert "Cannot read" in run("clean", tmp_path / "missing.html").stderr
 
     files = [tmp_path / f"{tag}.html" for tag in (1, 3)]

@@ -30,7 +30,7 @@ def clean_url(call: Call, url: str, mode: Mode = "main") -> CleanText:
     return call.corpus.texts.clean_html(page.text, page.url, mode)
 
 
-@method("getText", "read", "text show")
+@method("getText", "read")
 def get_text(call: Call, url: str, mode: Mode = "main") -> CleanText:
     """Read a stored page's clean text, without what repeats all over its web entity."""
     return call.corpus.texts.text_of(parse_lru(url), mode)

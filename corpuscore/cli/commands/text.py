@@ -43,11 +43,14 @@ def clean(
     ],
     mode: ModeOption = Mode.main,
     tagged: Annotated[bool, typer.Option("--tagged", help="The page with KrdWrd's tags.")] = False,
+    stored: Annotated[bool, typer.Option("--stored", help="The corpus's copy of a URL.")] = False,
     output: Output = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print the clean text of one page. Nothing is stored."""
-    if _ADDRESS.match(source) and not Path(source).is_file():
+    """Print the clean text of one page. The corpus is not changed."""
+    if stored:
+        cleaned = client.call("getText", url=source, mode=mode.value)
+    elif _ADDRESS.match(source) and not Path(source).is_file():
         cleaned = client.call("cleanUrl", url=source, mode=mode.value)
     else:
         cleaned = client.call("cleanHtml", html=_read(Path(source)), mode=mode.value)
