@@ -101,6 +101,17 @@ def set_state(
     writer.execute(crawls.update().where(chosen).values(revision=_NEXT_REVISION, **values))
 
 
+def note_pace(writer: Writer, ids: Iterable[int], delay: float, obeys_robots: bool) -> None:
+    earlier = func.json_extract(crawls.c.plan, "$.least_delay")
+    obeyed = func.json_extract(crawls.c.plan, "$.obeyed_robots").is_not(0) & obeys_robots
+    plan = func.json_set(
+        crawls.c.plan,
+        *("$.least_delay", func.min(func.coalesce(earlier, delay), delay)),
+        *("$.obeyed_robots", func.json(case((obeyed, "true"), else_="false"))),
+    )
+    writer.execute(crawls.update().where(crawls.c.id.in_(among(ids))).values(plan=plan))
+
+
 def save_progress(writer: Writer, runs: Collection[Run]) -> None:
     rows = [
         (run.id, max(0, min(run.queued, run.budget_left)), run.seconds, *astuple(run.counts))

@@ -43,7 +43,8 @@ def open_runs(
 ) -> list[Run]:
     # Choosing start pages may scan every link, so it is done without holding up writers.
     with memory.reading() as reader:
-        runs = _load(reader, fetcher, cookies, crawl_ids)
+        options = corpus_options(reader, fetcher)
+        runs = _load(reader, fetcher, options, cookies, crawl_ids)
         records = load_records(reader, [run.entity_id for run in runs])
         gone = [run for run in runs if run.entity_id not in records]
         runs = [run for run in runs if run.entity_id in records]
@@ -64,11 +65,14 @@ def open_runs(
         _seed(writer, starts)
         jobs.set_state(writer, [run.id for run in runs], "running")
         jobs.save_progress(writer, runs)
+        jobs.note_pace(writer, [run.id for run in runs], options.delay, options.obey_robots)
     return runs
 
 
-def _load(reader: Reader, fetcher: Fetcher, cookies: CookieFile, ids: Sequence[int]) -> list[Run]:
-    shared, now = corpus_options(reader, fetcher), time.monotonic()
+def _load(
+    reader: Reader, fetcher: Fetcher, shared: FetchOptions, cookies: CookieFile, ids: Sequence[int]
+) -> list[Run]:
+    now = time.monotonic()
     counted = (crawls.c[name] for name in Counts.__struct_fields__)
     query = select(crawls.c.id, crawls.c.entity_id, crawls.c.plan, crawls.c.seconds, *counted)
     runs = []

@@ -30,7 +30,7 @@ _HEADER_VALUE = re.compile(r"[ -~]*")
 
 
 class Plan(Struct, frozen=True):
-    """Fixed when a crawl is asked for. Its pace is not here: that is read when it starts."""
+    """Fixed when a crawl is asked for. Its pace is read each time that it starts."""
 
     depth: int
     max_pages: int
@@ -42,6 +42,9 @@ class Plan(Struct, frozen=True):
     screenshots: bool
     start_urls: list[str] | None = None
     has_cookies: bool = False
+    # For the record: the least polite that it has run, over all its starts.
+    least_delay: float | None = None
+    obeyed_robots: bool | None = None
 
 
 def read_settings(reader: Reader, config: Config) -> CrawlSettings:

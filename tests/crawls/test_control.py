@@ -334,3 +334,14 @@ def test_pausing_and_resuming_at_random_fetches_each_page_once(web, corpus):
     wait(corpus)
     assert [(c["state"], c["pages"]) for c in corpus.call("getCrawls")] == [("finished", 60)] * 3
     assert len(web.fetched()) == len(set(web.fetched()))
+
+
+def test_the_methods_record_keeps_the_pace_that_each_crawl_had(serve, web):
+    client = serve(crawl={"proxy": web.proxy})
+    web.page("http://paced.test/")
+    for settings in ({"delay": 0.01, "obey_robots": False}, {"delay": 0.02, "obey_robots": True}):
+        client.call("setCrawlSettings", settings)
+        crawl(client, "http://paced.test/")
+    recorded = [group.settings for group in client.get_methods_record().crawls]
+    paces = [(settings["least_delay"], settings["obeyed_robots"]) for settings in recorded]
+    assert paces == [(0.01, False), (0.02, True)]
