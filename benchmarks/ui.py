@@ -21,6 +21,11 @@ SHOW = """async ([address, selector]) => {
     const start = performance.now();
     location.hash = address;
     while (!document.querySelector(selector)) await frame();
+    // Reading a pixel waits for WebGL to finish drawing.
+    for (const canvas of document.querySelectorAll("canvas.sigma-edges, canvas.sigma-nodes")) {
+        const gl = canvas.getContext("webgl2");
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    }
     await frame();
     await frame();
     return performance.now() - start;

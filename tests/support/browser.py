@@ -13,8 +13,8 @@ import pytest
 from corpuscore.ui import STATIC
 
 AXE = STATIC.parent / "node_modules" / "axe-core" / "axe.min.js"
-# WebGL without a graphics card.
-FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--ignore-gpu-blocklist"]
+# WebGL without a graphics card. Only WebGL: drawing whole pages through SwiftShader is slow.
+FLAGS = ["--use-gl=angle", "--use-angle=swiftshader-webgl", "--enable-unsafe-swiftshader"]
 LAPTOP, TABLET = {"width": 1366, "height": 820}, {"width": 820, "height": 1100}
 
 
@@ -44,7 +44,7 @@ def chromium():
     try:
         import playwright  # noqa: F401
     except ImportError:
-        lacking("Playwright is not installed: pip install 'corpuscore[browser]'")
+        lacking("Playwright is not installed: pip install '.[browser]'")
     if not find_chromium():
         lacking("There is no Chromium on the PATH.")
     if not (STATIC / "app.js").exists():

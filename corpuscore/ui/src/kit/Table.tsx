@@ -24,7 +24,7 @@ export interface TableProps<T> {
   columns: Column<T>[];
   rows: T[] | Rows<T>;
   rowHeight?: number;
-  /** Grow with the rows up to this many. Without it, the table fills a `fill` page. */
+  /** Grow to this many rows, and half a row to hint at more. Else it fills a `fill` page. */
   maxRows?: number;
   sort?: string;
   onSort?(sort: string): void;
@@ -142,7 +142,11 @@ export function Table<T>(props: TableProps<T>) {
       ref={scroller}
       role="grid"
       class={`table ${props.maxRows ? "" : "fill"} ${onCursor ? "has-cursor" : ""}`}
-      style={props.maxRows ? { maxHeight: `${props.maxRows * rowHeight + HEAD_HEIGHT + 2}px` } : {}}
+      style={
+        props.maxRows
+          ? { maxHeight: `${(props.maxRows + 0.5) * rowHeight + HEAD_HEIGHT + 2}px` }
+          : {}
+      }
       tabIndex={0}
       aria-label={props.label}
       aria-rowcount={rows.count + 1}

@@ -117,6 +117,9 @@ export function Loaded<T>(props: { answer: Answer<T>; children(data: T): Compone
   return data === undefined ? <Loading /> : <>{props.children(data)}</>;
 }
 
+// A dialog may be opened from a table's row, which must not take its clicks and keys.
+const keepInside = (event: Event) => event.stopPropagation();
+
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog(props: {
   title: string;
@@ -141,6 +144,9 @@ export function Dialog(props: {
       ref={dialog}
       class={props.wide ? "wide" : ""}
       aria-labelledby={id}
+      onClick={keepInside}
+      onDblClick={keepInside}
+      onKeyDown={keepInside}
       onClose={props.onClose}
     >
       <header>

@@ -163,7 +163,10 @@ export function Boundaries(props: { text: string; onAdded(added: Added, unread: 
 
 function Verdict({ address, stem, sameAs }: Row) {
   const [badge, text] = !stem
-    ? [<Badge tone="error">not understood</Badge>, address.error]
+    ? [
+        <Badge tone="error">not understood</Badge>,
+        address.error?.includes("LRU") ? "Not a web address" : address.error,
+      ]
     : sameAs
       ? [<Badge>same as row {sameAs}</Badge>, stem.entity_name ?? stem.name]
       : stem.entity_id

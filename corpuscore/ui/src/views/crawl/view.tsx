@@ -104,11 +104,11 @@ function Crawls() {
 const COLUMNS: Column<CrawlDetails>[] = [
   {
     title: "Web entity",
-    width: "1.1fr",
+    width: "1.5fr",
     cell: (crawl) => <EntityLink entity={crawl.entity_id}>{crawl.name}</EntityLink>,
   },
   { title: "State", width: 100, cell: (crawl) => <CrawlBadge {...crawl} /> },
-  { title: "Pages", width: 70, numeric: true, cell: (crawl) => number(crawl.pages) },
+  { title: "Pages", width: 70, needs: 680, numeric: true, cell: (crawl) => number(crawl.pages) },
   {
     title: "Failed",
     width: 66,
@@ -116,7 +116,7 @@ const COLUMNS: Column<CrawlDetails>[] = [
     needs: 900,
     cell: (crawl) => (crawl.errors ? number(crawl.errors) : ""),
   },
-  { title: "How it is going", width: "2fr", needs: 640, cell: (crawl) => <Going crawl={crawl} /> },
+  { title: "How it is going", width: "2fr", cell: (crawl) => <Going crawl={crawl} /> },
   {
     title: "Actions",
     head: "",

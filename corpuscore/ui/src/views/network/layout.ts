@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 import type { Network } from "../../api/generated";
 import type { LayoutFrame, LayoutRequest } from "./layout.worker";
@@ -38,6 +38,7 @@ export function useLayout(shape: Shape) {
     return () => worker.terminate();
   }, [worker]);
   const { frame, error } = latest?.shape === shape ? latest : {};
+  useEffect(() => frame && worker.postMessage("next"), [frame]);
   const stop = () => {
     worker.onmessage = null;
     worker.terminate();

@@ -23,7 +23,17 @@ export interface LayoutFrame {
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const MAX_MS_BETWEEN_FRAMES = 1000;
 
-onmessage = ({ data: { order, ends, weights } }: MessageEvent<LayoutRequest>) => {
+let frames: Generator<LayoutFrame>;
+
+// The first message brings the network. Each answer is one frame, and the next is computed only
+// once that is drawn, so that drawing never queues up or waits for the layout.
+onmessage = ({ data }: MessageEvent<LayoutRequest | "next">) => {
+  if (data !== "next") frames = layOut(data);
+  const { done, value } = frames.next();
+  if (!done) postMessage(value);
+};
+
+function* layOut({ order, ends, weights }: LayoutRequest): Generator<LayoutFrame> {
   // Nodes with no link would drift far out and shrink the rest, so they get a ring of their own.
   const graph = new UndirectedGraph();
   weights.forEach((weight, edge) =>
@@ -55,16 +65,12 @@ onmessage = ({ data: { order, ends, weights } }: MessageEvent<LayoutRequest>) =>
   for (let step = 0; step <= steps; step++) {
     if (step === steps || performance.now() - shownAt > pause) {
       const positions = positionsOf(matrices.nodes, linked, communities);
-      postMessage({
-        positions,
-        communities,
-        progress: steps ? step / steps : 1,
-      } satisfies LayoutFrame);
+      yield { positions, communities, progress: steps ? step / steps : 1 };
       shownAt = performance.now();
     }
     if (step < steps) iterate(settings, matrices.nodes, matrices.edges);
   }
-};
+}
 
 /** The communities' members, the largest community first. */
 function groupsOf(graph: UndirectedGraph): string[][] {

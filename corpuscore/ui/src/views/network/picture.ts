@@ -1,5 +1,6 @@
 import { DirectedGraph } from "graphology";
 import Sigma from "sigma";
+import { EdgeLineProgram } from "sigma/rendering";
 
 import { mix, type Colouring } from "./colours";
 import { writeApart, writeLabel, type Label } from "./labels";
@@ -17,6 +18,7 @@ export interface Look {
 }
 
 const REACH_PIXELS = 5;
+const CROWD = 10_000;
 
 export const inkOf = (isDark: boolean) =>
   isDark ? { paper: "#1b2023", text: "#e4e8e9" } : { paper: "#ffffff", text: "#1d2527" };
@@ -54,9 +56,11 @@ export class Picture {
     this.prepare();
     this.sigma = new Sigma(this.graph, container, {
       allowInvalidContainer: true,
-      hideEdgesOnMove: weights.length > 10_000,
+      hideEdgesOnMove: weights.length > CROWD,
       minEdgeThickness: 1 * scale,
       renderLabels: false,
+      // Hairlines are several times cheaper to draw, and a crowd of edges needs no more.
+      edgeProgramClasses: weights.length > CROWD && scale === 1 ? { line: EdgeLineProgram } : {},
       stagePadding: 36 * scale,
       minCameraRatio: 0.02,
       maxCameraRatio: 4,
@@ -103,7 +107,7 @@ export class Picture {
     this.isLit = (node) =>
       near ? near.has(node) : entry === undefined || colouring.entryOf[node] === entry;
     // Opaque and pale: translucent edges would add up to a blot where they are many.
-    const paleness = Math.min(0.8, 0.35 + Math.log10(this.graph.size + 1) / 12);
+    const paleness = this.graph.size > CROWD ? 0.85 : 0.35 + Math.log10(this.graph.size + 1) / 12;
     const { paper } = inkOf(isDark);
     this.shades = colouring.legend.map(({ colour }) => ({
       node: colour,
