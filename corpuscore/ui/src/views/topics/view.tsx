@@ -77,6 +77,7 @@ function Sites() {
                 columns={[
                   {
                     title: "Web entity",
+                    width: "2fr",
                     cell: (row) =>
                       readable.includes(row) ? (
                         <a href={href("topics", { site: row.entity })}>{row.name}</a>

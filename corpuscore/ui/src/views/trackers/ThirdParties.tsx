@@ -42,7 +42,7 @@ export function Preferences({ comparison }: { comparison: TrackingComparison }) 
             },
             {
               title: "Sites",
-              width: 90,
+              width: 116,
               numeric: true,
               cell: (row) => `${row.sites} of ${row.topic_sites}`,
             },
