@@ -5,7 +5,7 @@ import pytest
 from corpuscore.shapes.entities import NewPage
 from tests.support.browser import TABLET, serious_findings
 from tests.support.crawling import crawl
-from tests.support.web import Web
+from tests.support.web import Web, redirect
 
 OVERFLOWS = "(main = document.querySelector('main')).scrollWidth > main.clientWidth"
 
@@ -120,3 +120,54 @@ def test_each_failure_has_its_fix(ui, serve, exits):
     page.get_by_role("button", name="All 2").click()
     page.get_by_role("row", name="gone.test").get_by_text("finished").wait_for()
     assert client.get_entity_details("gone.test").crawled_pages == 1
+
+
+def test_a_crawl_is_paused_resumed_and_cancelled(ui, serve, exits):
+    web = exits.enter_context(Web())
+    client = serve(crawl={"proxy": web.proxy, "delay": 60})
+    client.declare_web_entity("http://slow.test/")
+    page = ui(client, "crawl")
+    page.get_by_role("button", name="Snowball…").click()
+    page.get_by_role("button", name="Start the snowball").click()
+    for button, state in (
+        ("Pause all", "paused"),
+        ("Resume slow", "running"),
+        ("Stop it", "cancelled"),
+    ):
+        page.get_by_role("button", name=button).click()
+        page.get_by_role("row", name="slow.test").get_by_text(state, exact=True).wait_for()
+        assert client.get_crawls()[0].state == state
+
+
+def test_a_corpus_is_backed_up_renamed_deleted_and_brought_back(ui, client):
+    client.create_corpus("first")
+    client.for_corpus("first").declare_web_entity("http://a.test/")
+    page = ui(client, "exports", "first")
+    with page.expect_download() as backup:
+        page.get_by_role("button", name="Download a backup").click()
+    page.goto(f"{client.url}/#/first/settings?tab=corpus")
+    page.get_by_label("Name of the corpus").fill("second")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Corpus second").wait_for()
+    page.get_by_role("button", name="Delete the corpus").click()
+    page.get_by_role("button", name="Move to the trash").click()
+    page.get_by_text("Trash (1)").click()
+    page.get_by_role("button", name="Recover").click()
+    page.get_by_role("link", name="second").wait_for()
+    page.get_by_text("Restore a backup").click()
+    page.get_by_label("Restore it as").fill("third")
+    page.locator("input[type=file]").set_input_files(backup.value.path())
+    page.get_by_role("link", name="Corpus third").wait_for()
+    assert [client.for_corpus(name).count_web_entities() for name in ("second", "third")] == [1, 1]
+
+
+def test_merging_a_duplicate_keeps_the_decision(ui, serve, exits):
+    web = exits.enter_context(Web())
+    client = serve(crawl={"proxy": web.proxy})
+    web.add("http://old.test/", redirect("http://new.test/"))
+    crawl(client, "http://old.test/")
+    page = ui(client, "entities")
+    page.get_by_role("button", name="Find duplicates").click()
+    page.get_by_role("button", name="Merge into").click()
+    page.get_by_text("No duplicates found").wait_for()
+    assert [entity.status for entity in client.get_web_entities()] == ["IN"]

@@ -13,3 +13,11 @@ import { registerViews } from "./app/view";
 
 registerViews(views);
 render(<App />, document.getElementById("app")!);
+
+// A file dropped beside its target would otherwise take the application's place.
+for (const type of ["dragover", "drop"] as const) {
+  addEventListener(
+    type,
+    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
+}

@@ -1,3 +1,4 @@
+import { route } from "../app/router";
 import { Store } from "../app/store";
 import { toast } from "../kit/Toasts";
 import { call, type MethodName, type Params, type Result } from "./client";
@@ -29,10 +30,11 @@ export async function change<M extends MethodName>(
   done?: Done<M>,
   undoable = false,
 ): Promise<Result<M> | undefined> {
-  const send = () => attempt(() => call(method, params));
+  const { corpus } = route.value;
+  const send = () => attempt(() => call(method, params, undefined, corpus));
   const result = await (undoable || method === "undo" ? (latest = latest.then(send)) : send());
   refresh();
-  if (result !== undefined && done) {
+  if (result !== undefined && done && corpus === route.value.corpus) {
     const message = typeof done === "string" ? done : done(result as Result<M>);
     toast(message, { action: undoable ? { label: "Undo", run: undo } : undefined });
   }

@@ -29,19 +29,22 @@ export function setToken(secret: string, remember = false): void {
 }
 
 /** A plain route of the open corpus, like "events". A leading "/" is for the server's own. */
-function addressOf(path: string): string {
-  const { corpus } = route.value;
+function addressOf(path: string, corpus: string): string {
   if (path.startsWith("/")) return `.${path}`;
   return corpus ? `corpora/${encodeURIComponent(corpus)}/${path}` : path;
 }
 
 /** Fetch a plain route with the token. A failure is thrown with the server's own sentence. */
-export async function request(path: string, init: RequestInit = {}): Promise<Response> {
+export async function request(
+  path: string,
+  init: RequestInit = {},
+  corpus = route.value.corpus,
+): Promise<Response> {
   const headers = new Headers(init.headers);
   if (token.value && !headers.has("Authorization")) {
     headers.set("Authorization", `Bearer ${token.value}`);
   }
-  const response = await fetch(addressOf(path), { ...init, headers }).catch((error) => {
+  const response = await fetch(addressOf(path, corpus), { ...init, headers }).catch((error) => {
     throw init.signal?.aborted ? error : new ApiError("The server does not answer. Is it running?");
   });
   if (response.ok) return response;
@@ -50,14 +53,18 @@ export async function request(path: string, init: RequestInit = {}): Promise<Res
   throw new ApiError(error?.message ?? `The server answered ${response.status}.`, error?.code);
 }
 
+/** A call that may be sent late names its `corpus`, as another may be open by then. */
 export async function call<M extends MethodName>(
   method: M,
   params: Params<M>,
   signal?: AbortSignal,
+  corpus = route.value.corpus,
 ): Promise<Result<M>> {
   const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
   const path = SERVER_METHODS.has(method) ? "/rpc" : "rpc";
-  const { result, error } = await (await request(path, { method: "POST", body, signal })).json();
+  const { result, error } = await (
+    await request(path, { method: "POST", body, signal }, corpus)
+  ).json();
   if (error) throw new ApiError(error.message, error.code);
   if (result === "not found") throw new ApiError("This web entity no longer exists.", NOT_FOUND);
   return result;

@@ -37,10 +37,11 @@ function Connected() {
     );
   }
   const open = known.current.corpora.find(({ name }) => name === corpus);
+  if (corpus && !open && answer.loading) return null;
   const session: Session = { ...known.current, canWrite: open?.access !== "read" };
   return (
     <SessionContext.Provider value={session}>
-      {open ? <Shell key={corpus} /> : <Start missing={answer.loading ? "" : corpus} />}
+      {open ? <Shell key={corpus} /> : <Start missing={corpus} />}
     </SessionContext.Provider>
   );
 }

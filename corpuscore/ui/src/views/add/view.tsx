@@ -10,6 +10,7 @@ import {
   FileDrop,
   Page,
   TextField,
+  attempt,
   href,
   queryString,
   request,
@@ -48,6 +49,11 @@ function AddSites() {
     const path = `uploads${queryString({ name: file.name })}`;
     setUpload(await (await request(path, { method: "POST", body: file })).json());
   };
+  // The text box takes a file as well.
+  const onDrop = ({ dataTransfer, defaultPrevented }: DragEvent) => {
+    const file = dataTransfer?.files[0];
+    if (file && !defaultPrevented) void attempt(() => send(file));
+  };
   const close = () => {
     setUpload(undefined);
     setAdded(undefined);
@@ -70,7 +76,7 @@ function AddSites() {
         />
       ) : (
         <>
-          <div class="add-sources">
+          <div class="add-sources" onDrop={onDrop}>
             <TextField
               label="Addresses, one on each line"
               placeholder={"example.org\nhttps://blogs.example.net/alice/"}

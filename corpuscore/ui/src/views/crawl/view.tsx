@@ -23,6 +23,7 @@ import {
   refresh,
   useLoad,
   useParam,
+  useRoute,
   type Column,
   type View,
 } from "../../kit";
@@ -108,7 +109,7 @@ const COLUMNS: Column<CrawlDetails>[] = [
     cell: (crawl) => <EntityLink entity={crawl.entity_id}>{crawl.name}</EntityLink>,
   },
   { title: "State", width: 100, cell: (crawl) => <CrawlBadge {...crawl} /> },
-  { title: "Pages", width: 70, needs: 680, numeric: true, cell: (crawl) => number(crawl.pages) },
+  { title: "Pages", width: 70, needs: 740, numeric: true, cell: (crawl) => number(crawl.pages) },
   {
     title: "Failed",
     width: 66,
@@ -232,6 +233,7 @@ function Latest({ crawls, onOlder }: { crawls: CrawlDetails[]; onOlder?(): void 
 }
 
 function Steering({ active }: { active: CrawlDetails[] }) {
+  const { corpus } = useRoute();
   const paused = active.filter(({ state }) => state === "paused");
   const speed = active.reduce(
     (sum, crawl) => sum + (crawl.state === "running" ? crawl.pages_per_second : 0),
@@ -239,7 +241,7 @@ function Steering({ active }: { active: CrawlDetails[] }) {
   );
   const toAll = async (method: "pauseCrawl" | "resumeCrawl" | "cancelCrawl") => {
     // The waiting ones first, or each would start as a running one stops.
-    for (const { id } of active) await attempt(() => call(method, { id }));
+    for (const { id } of active) await attempt(() => call(method, { id }, undefined, corpus));
     refresh();
   };
   return (

@@ -1,7 +1,14 @@
+import type { MergeSuggestion } from "../../api/generated";
 import { Button, Dialog, Empty, EntityLink, Loaded, useCall } from "../../kit";
 import { merge } from "../../parts/MergeDialog";
 
 const SHOWN = 100;
+
+/** A merge keeps the status of `into`, so a judged site must not go into an unjudged one. */
+const keepingDecisions = (pair: MergeSuggestion) =>
+  pair.into.status === "DISCOVERED" && pair.entity.status !== "DISCOVERED"
+    ? { ...pair, entity: pair.into, into: pair.entity }
+    : pair;
 
 export function Duplicates({ onClose }: { onClose(): void }) {
   const suggestions = useCall("getSuggestedMerges", { limit: SHOWN });
@@ -11,7 +18,7 @@ export function Duplicates({ onClose }: { onClose(): void }) {
         {(pairs) =>
           pairs.length ? (
             <ul class="lines">
-              {pairs.map(({ entity, into, reason }) => (
+              {pairs.map(keepingDecisions).map(({ entity, into, reason }) => (
                 <li key={`${entity.id} ${into.id}`}>
                   <div class="grow">
                     <EntityLink entity={entity.id}>{entity.name}</EntityLink> →{" "}

@@ -83,6 +83,7 @@ export function ColourPicker({ problem }: { problem: string | undefined }) {
         hint={hint}
       />
       {added && <SearchBox label={added.placeholder} value={text} onChange={setText} />}
+      {added && <small>The number of {added.unit}:</small>}
       {problem && <Notice tone="error">{problem}</Notice>}
     </>
   );

@@ -2,9 +2,10 @@ export const FONT = '"Inter Variable", system-ui, sans-serif';
 
 export interface Label {
   text: string;
-  /** The middle of its top edge. */
+  /** Its node on the screen. The text goes under it. */
   x: number;
   y: number;
+  radius: number;
 }
 
 interface Pen {
@@ -13,7 +14,7 @@ interface Pen {
   scale: number;
 }
 
-export function writeLabel({ context, ink, scale }: Pen, { text, x, y }: Label): void {
+export function writeLabel({ context, ink, scale }: Pen, { text, x, y, radius }: Label): void {
   Object.assign(context, {
     font: `500 ${11.5 * scale}px ${FONT}`,
     textAlign: "center",
@@ -25,25 +26,30 @@ export function writeLabel({ context, ink, scale }: Pen, { text, x, y }: Label):
     strokeStyle: ink.paper,
     fillStyle: ink.text,
   });
-  context.strokeText(text, x, y);
-  context.fillText(text, x, y);
+  context.strokeText(text, x, y + radius + 2 * scale);
+  context.fillText(text, x, y + radius + 2 * scale);
 }
 
-/** Write labels in the order given, leaving out each that would touch an earlier one. */
+/** Write labels in the order given, leaving out each that could be taken for an earlier one's. */
 export function writeApart(pen: Pen, labels: Iterable<Label>, most: number): void {
-  const written: (Label & { half: number })[] = [];
-  let tries = most * 8;
+  const taken: Box[] = [];
+  let [room, tries] = [most, most * 8];
   for (const label of labels) {
-    if (written.length === most || !tries--) return;
+    if (!room || !tries--) return;
+    const { text, x, y, radius } = label;
     // Measuring every candidate would cost more than it gains.
-    const half = (label.text.length * 3.2 + 6) * pen.scale;
-    const touches = written.some(
-      (other) =>
-        Math.abs(other.x - label.x) < other.half + half &&
-        Math.abs(other.y - label.y) < 22 * pen.scale,
-    );
-    if (touches) continue;
-    written.push({ ...label, half });
+    const [halfWidth, halfHeight] = [(text.length * 3.2 + 4) * pen.scale, 9 * pen.scale];
+    const words = { x, y: y + radius + halfHeight, halfWidth, halfHeight };
+    const node = { x, y, halfWidth: radius * 0.8, halfHeight: radius * 0.8 };
+    if (taken.some((box) => touch(box, words) || touch(box, node))) continue;
+    taken.push(words, node);
     writeLabel(pen, label);
+    room--;
   }
 }
+
+type Box = Record<"x" | "y" | "halfWidth" | "halfHeight", number>;
+
+const touch = (one: Box, other: Box) =>
+  Math.abs(one.x - other.x) < one.halfWidth + other.halfWidth &&
+  Math.abs(one.y - other.y) < one.halfHeight + other.halfHeight;

@@ -57,7 +57,7 @@ export class Picture {
     this.sigma = new Sigma(this.graph, container, {
       allowInvalidContainer: true,
       hideEdgesOnMove: weights.length > CROWD,
-      minEdgeThickness: 1 * scale,
+      minEdgeThickness: Math.max(1, scale / 2),
       renderLabels: false,
       // Hairlines are several times cheaper to draw, and a crowd of edges needs no more.
       edgeProgramClasses: weights.length > CROWD && scale === 1 ? { line: EdgeLineProgram } : {},
@@ -153,7 +153,8 @@ export class Picture {
     return {
       text: this.look.names[node]!,
       x,
-      y: y + this.sigma.scaleSize(drawn.size) + 2 * this.scale,
+      y,
+      radius: this.sigma.scaleSize(drawn.size),
     };
   }
 
@@ -161,7 +162,7 @@ export class Picture {
   private writeLabels(): void {
     const { width, height } = this.sigma.getDimensions();
     const room =
-      (width * height) / this.scale ** 2 / 22_000 / Math.sqrt(this.sigma.getCamera().ratio);
+      (width * height) / this.scale ** 2 / 26_000 / Math.sqrt(this.sigma.getCamera().ratio);
     const context = this.sigma.getCanvases().labels!.getContext("2d")!;
     writeApart(
       this.pen(context),

@@ -133,7 +133,7 @@ function Figures({ summary }: { summary: Summary }) {
     <>
       <div class="stats">
         <Stat label="Web entities" value={number(summary.entities)} />
-        <Stat label="Links between them" value={number(summary.entity_links)} />
+        <Stat label="Links" note="between them" value={number(summary.entity_links)} />
         <Stat
           label="Pages crawled"
           value={number(summary.crawled_pages)}

@@ -70,7 +70,6 @@ function Prospect() {
           value={filter.min_cited_by_in}
           onChange={(value) => setLeast(String(value))}
         />
-        <span class="muted">IN sites</span>
       </div>
       <Prospects key={JSON.stringify(filter)} filter={filter} />
     </Page>
