@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, func, select
+from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, select
 
 from corpuscore.compression import decompress
 from corpuscore.memory.database import Database, Schema
@@ -44,13 +44,17 @@ class Bodies:
             writer.write_rows(
                 "INSERT OR IGNORE INTO bodies (hash, body) VALUES {}", list(bodies.items())
             )
-            ids = writer.rows(
-                select(_bodies.c.id, func.hex(_bodies.c.hash)).where(_bodies.c.hash.in_(bodies))
+            ids = writer.sql_json(
+                "SELECT json_group_object(hex(hash), id) FROM bodies"
+                f" WHERE hash IN ({','.join('?' * len(bodies))})",
+                *bodies,
             )
             first = writer.sql("SELECT coalesce(max(id), 0) + 1 FROM headers").scalar_one()
             rows = list(enumerate(map(msgspec.json.encode, headers), first))
             writer.write_rows("INSERT INTO headers VALUES {}", rows)
-        return {bytes.fromhex(key): id_ for id_, key in ids}, range(first, first + len(rows))
+        return {bytes.fromhex(key): id_ for key, id_ in ids.items()}, range(
+            first, first + len(rows)
+        )
 
     def compressed(self, body_id: int) -> bytes:
         """A body as stored, to hand to another process."""

@@ -49,11 +49,7 @@ class PrefixTrie:
     def load_prefixes(self, transaction: Transaction, prefixes: Iterable[str]) -> None:
         """Read what `owner_of_prefix` needs to answer for exactly these."""
         if unasked := {prefix: None for prefix in prefixes if prefix not in self._owners}:
-            found = transaction.sql_json(
-                "SELECT json_group_object(lru, entity_id)"
-                " FROM json_each(?) CROSS JOIN prefixes ON lru = value",
-                json_text(list(unasked)),
-            )
+            found = owners_of_prefixes(transaction, list(unasked))
             self._owners |= unasked
             for prefix, entity_id in found.items():
                 self.assign(prefix, entity_id)
@@ -102,6 +98,16 @@ class PrefixTrie:
         self.load(transaction, groups)
         ordered = (lru for group in groups.values() for lru in group)
         return dict(zip(ordered, self.owners(groups), strict=True))
+
+
+def owners_of_prefixes(transaction: Transaction, prefixes: list[str]) -> dict[str, int]:
+    """Those of the prefixes that an entity has, each with that entity."""
+    found: dict[str, int] = transaction.sql_json(
+        "SELECT json_group_object(lru, entity_id)"
+        " FROM json_each(?) CROSS JOIN prefixes ON lru = value",
+        json_text(prefixes),
+    )
+    return found
 
 
 def by_head(lrus: Iterable[str]) -> dict[str, list[str]]:

@@ -13,7 +13,7 @@ from corpuscore.memory.links import LinkBlock, links_of
 from corpuscore.memory.schema.core import fetches, page_links
 from corpuscore.memory.structure import Reader, Writer
 from corpuscore.memory.tally import Tally
-from corpuscore.memory.transaction import among
+from corpuscore.memory.transaction import IDS, among, as_objects, json_text
 
 
 class FetchedPage(msgspec.Struct, gc=False):
@@ -77,9 +77,12 @@ class FetchRecord(msgspec.Struct, frozen=True, gc=False):
         )
 
 
+_FETCHES = as_objects(select(fetches).where(fetches.c.page_id.in_(select(IDS))))
+
+
 def load_fetches(reader: Reader, page_ids: Iterable[int]) -> dict[int, FetchRecord]:
-    query = select(fetches).where(fetches.c.page_id.in_(among(page_ids)))
-    return {record.page_id: record for record in reader.objects(query, FetchRecord).decode()}
+    found = reader.listed(_FETCHES, FetchRecord, ids=json_text(list(page_ids)))
+    return {record.page_id: record for record in found.decode()}
 
 
 def save_fetches(writer: Writer, records: Iterable[FetchRecord]) -> None:

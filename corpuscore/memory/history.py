@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from sqlalchemy import Row, Select, select
+from sqlalchemy import Row, Select, func, select
 
 from corpuscore.errors import Conflict
 from corpuscore.memory.draft import Draft
@@ -15,6 +15,7 @@ from corpuscore.memory.reversal import (
     restore_fetches,
     reversal_of,
     save_reversal,
+    unpack_reversal,
 )
 from corpuscore.memory.schema.core import step_reversals, steps
 from corpuscore.memory.structure import Memory, Reader, Writer
@@ -41,10 +42,12 @@ def reshape(
     memory: Memory, author: str | None, action: str, edit: Edit[T], step_id: int | None = None
 ) -> T:
     """Make one step that may change prefixes, rules and pages, or add to an open step."""
-    with memory.holding_graph(urgent=step_id is None):
-        return _plan_then_write(
-            memory, edit, lambda writer, draft: _write_step(writer, draft, author, action, step_id)
-        )
+
+    def write(writer: Writer, draft: Draft) -> None:
+        _write_step(writer, draft, author, action, step_id)
+
+    with memory.holding_graph(urgent := step_id is None):
+        return _plan_then_write(memory, edit, write, urgent)
 
 
 def open_step(writer: Writer, author: str | None, action: str, summary: str) -> int:
@@ -92,13 +95,15 @@ _SHOWN = select(
 )
 
 
-def _plan_then_write(memory: Memory, edit: Edit[T], write: Callable[[Writer, Draft], None]) -> T:
+def _plan_then_write(
+    memory: Memory, edit: Edit[T], write: Callable[[Writer, Draft], None], urgent: bool = True
+) -> T:
     """Scan on a reader, so that other writes go on. The caller holds the graph still."""
     with memory.reading() as reader:
         draft = Draft(reader)
         result = edit(draft)
         draft.settle()
-    with memory.writing() as writer:
+    with memory.writing(urgent) as writer:
         if draft.is_stale(writer):
             draft = Draft(writer)
             result = edit(draft)
@@ -169,12 +174,15 @@ def _first(reader: Reader, candidates: Select[*tuple[Any, ...]], verb: str) -> S
 
 
 def _refuse_to_undo_others_work(reader: Reader, step: StepRow, effect: Reversal, verb: str) -> None:
-    later = select(steps).where(
-        steps.c.id > step.id, steps.c.undone_at.is_(None), steps.c.author.is_not(step.author)
+    later = select(steps.c.author, steps.c.summary, func.hex(step_reversals.c.reversal)).where(
+        step_reversals.c.step_id == steps.c.id,
+        steps.c.id > step.id,
+        steps.c.undone_at.is_(None),
+        steps.c.author.is_not(step.author),
     )
-    for other in reader.execute(later).all():
-        if effect.overlaps(load_reversal(reader, other.id)):
+    for author, summary, packed in reader.rows(later):
+        if effect.overlaps(unpack_reversal(bytes.fromhex(packed))):
             raise Conflict(
                 f"Cannot {verb} “{step.summary}”: it would take back a later step by"
-                f" {other.author or 'the server’s owner'}, “{other.summary}”."
+                f" {author or 'the server’s owner'}, “{summary}”."
             )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,14 +11,14 @@ from sqlalchemy import ColumnElement, Select, func, select
 
 from corpuscore.errors import InvalidInput, LimitExceeded, NotFound, quoted
 from corpuscore.lru import ancestors, default_name, head_of, is_written_as_lru, parse_prefix
-from corpuscore.memory.boundaries import PrefixTrie, by_head
+from corpuscore.memory.boundaries import PrefixTrie, by_head, owners_of_prefixes
 from corpuscore.memory.moves import IN_SUBTREE
 from corpuscore.memory.records import fold
 from corpuscore.memory.schema.core import entities, prefixes, tags
 from corpuscore.memory.schema.core import entity_counts as counts
 from corpuscore.memory.schema.crawls import crawls
 from corpuscore.memory.structure import Reader
-from corpuscore.memory.transaction import among, iso, json_text
+from corpuscore.memory.transaction import IDS, among, as_objects, iso, json_text
 from corpuscore.shapes.encoded import Json, encode
 from corpuscore.shapes.entities import (
     STATUSES,
@@ -127,12 +128,11 @@ def list_entities(
     else:
         ranked = select(entities.c.id).select_from(WITH_COUNTS).where(*conditions)
         ranked = ranked.order_by(key, entities.c.id)
-    ids = json_text(reader.column(ranked.limit(limit).offset(offset)))
-    return reader.objects(_in_order(ids, shape), shape)
+    return _read(reader, reader.column(ranked.limit(limit).offset(offset)), shape)
 
 
 def entities_by_id(reader: Reader, ids: Sequence[int]) -> Json[list[Entity]]:
-    return reader.objects(_in_order(json_text(ids), Entity), Entity)
+    return _read(reader, ids, Entity)
 
 
 def entities_or_null(reader: Reader, ids: Sequence[int | None]) -> Json[list[Entity | None]]:
@@ -147,7 +147,7 @@ def entity_map(reader: Reader, ids: Sequence[int]) -> dict[int, Entity]:
 
 
 def get_entity(reader: Reader, entity_id: int, shape: type[E]) -> E:
-    found = reader.objects(_in_order(f"[{entity_id}]", shape), shape).decode()
+    found = _read(reader, [entity_id], shape).decode()
     if not found:
         raise NotFound(f"There is no web entity {entity_id}. It may have been merged or deleted.")
     return found[0]
@@ -159,15 +159,14 @@ def count_entities(reader: Reader, chosen: EntityFilter) -> int:
 
 def find_entity_id(reader: Reader, address: str) -> int | None:
     """The entity that has exactly this prefix."""
-    query = select(prefixes.c.entity_id).where(prefixes.c.lru == parse_prefix(address))
-    entity_id: int | None = reader.value(query)
-    return entity_id
+    prefix = parse_prefix(address)
+    return owners_of_prefixes(reader, [prefix]).get(prefix)
 
 
 def entity_ids(reader: Reader, addresses: Sequence[str]) -> list[int]:
     """The distinct entities that have these prefixes. Any unknown one is an error."""
     wanted = [parse_prefix(address) for address in addresses]
-    owners = dict(reader.rows(select(prefixes).where(prefixes.c.lru.in_(among(wanted)))))
+    owners = owners_of_prefixes(reader, wanted)
     for prefix in wanted:
         if prefix not in owners:
             raise NotFound(
@@ -238,9 +237,14 @@ def summarise(reader: Reader) -> Summary:
     return Summary(sum(by_status.values()), {**by_status}, pages, crawled, links, edges)
 
 
-def _in_order(ids: str, shape: type[Entity]) -> Select[*tuple[Any, ...]]:
+def _read(reader: Reader, ids: Sequence[int], shape: type[E]) -> Json[list[E]]:
+    return reader.listed(_in_order(shape), shape, ids=json_text(ids))
+
+
+@cache
+def _in_order(shape: type[Entity]) -> Select[bytes]:
     # A left join keeps the list on the outside, and so its order, without a sort.
-    listed = func.json_each(ids).table_valued("value")
-    joined = listed.outerjoin(entities, entities.c.id == listed.c.value)
+    joined = IDS.outerjoin(entities, entities.c.id == IDS.c.value)
     joined = joined.outerjoin(counts, counts.c.id == entities.c.id)
-    return select(*columns(shape)).select_from(joined).where(func.coalesce(entities.c.id, 0) > 0)
+    exists = func.coalesce(entities.c.id, 0) > 0
+    return as_objects(select(*columns(shape)).select_from(joined).where(exists))

@@ -13,7 +13,7 @@ from corpuscore.memory.listing import WITH_COUNTS, EntityFilter, columns
 from corpuscore.memory.pages import lrus_of, read_pages
 from corpuscore.memory.schema.core import entities, entity_counts, entity_links
 from corpuscore.memory.structure import Reader
-from corpuscore.memory.transaction import among
+from corpuscore.memory.transaction import among, as_arrays
 from corpuscore.shapes.encoded import Json
 from corpuscore.shapes.entities import Statuses, parse_statuses
 from corpuscore.shapes.network import CitedPage, Link, Network, Node, PageLink
@@ -101,7 +101,7 @@ def _network_of(reader: Reader, ids: Select[Any] | None) -> Json[Network]:
     nodes = select(*columns(Node)).select_from(WITH_COUNTS).order_by(entities.c.id)
     if ids is not None:
         nodes = nodes.where(entities.c.id.in_(ids))
-    parts = (reader.objects(nodes, Node).text, reader.arrays(edges_among(ids)))
+    parts = (reader.objects(nodes, Node).text, reader.value(as_arrays(edges_among(ids))))
     return Json(b'{"nodes":%b,"edges":%b}' % parts, Network)
 
 

@@ -4,21 +4,38 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from corpuscore.errors import InvalidInput, NotFound
 from corpuscore.lru import head_of, host_of, lru_to_url, range_end, readable_stem
 from corpuscore.memory.arrays import Ints, ints
+from corpuscore.memory.boundaries import owners_of_prefixes
 from corpuscore.memory.fetches import FetchRecord, load_fetches
 from corpuscore.memory.listing import entity_map
-from corpuscore.memory.schema.core import entities, fetches, pages, prefixes
+from corpuscore.memory.schema.core import entities, fetches, pages
 from corpuscore.memory.structure import Reader
-from corpuscore.memory.transaction import among, iso, json_text
+from corpuscore.memory.transaction import IDS, among, as_arrays, iso, json_text
 from corpuscore.shapes.encoded import Json, encode
 from corpuscore.shapes.entities import Folder, Page
 
 _MOST_PER_QUERY = 5000
 _redirected = pages.alias("redirected")
+_PAGES = as_arrays(
+    select(
+        pages.c.lru,
+        fetches.c.crawled,
+        fetches.c.http_status,
+        fetches.c.depth,
+        fetches.c.title,
+        _redirected.c.lru.label("redirects_to"),
+        fetches.c.error,
+        iso(fetches.c.fetched_at),
+    ).select_from(
+        IDS.outerjoin(pages, pages.c.id == IDS.c.value)
+        .outerjoin(fetches, fetches.c.page_id == pages.c.id)
+        .outerjoin(_redirected, _redirected.c.id == fetches.c.redirects_to)
+    )
+)
 
 
 def page_id_of(reader: Reader, lru: str) -> int:
@@ -40,23 +57,8 @@ def read_pages(reader: Reader, page_ids: Sequence[int]) -> list[Page]:
     """Known pages, in the order given."""
     found = []
     for start in range(0, len(page_ids), _MOST_PER_QUERY):
-        listed = func.json_each(json_text(page_ids[start : start + _MOST_PER_QUERY]))
-        ids = listed.table_valued("value")
-        query = select(
-            pages.c.lru,
-            fetches.c.crawled,
-            fetches.c.http_status,
-            fetches.c.depth,
-            fetches.c.title,
-            _redirected.c.lru.label("redirects_to"),
-            fetches.c.error,
-            iso(fetches.c.fetched_at),
-        ).select_from(
-            ids.outerjoin(pages, pages.c.id == ids.c.value)
-            .outerjoin(fetches, fetches.c.page_id == pages.c.id)
-            .outerjoin(_redirected, _redirected.c.id == fetches.c.redirects_to)
-        )
-        for lru, crawled, status, depth, title, target, error, at in reader.rows(query):
+        rows = reader.listed(_PAGES, list, ids=json_text(page_ids[start : start + _MOST_PER_QUERY]))
+        for lru, crawled, status, depth, title, target, error, at in rows.decode():
             target_url = target and lru_to_url(target)
             found.append(
                 Page(lru_to_url(lru), lru, crawled, status, depth, title, target_url, error, at)
@@ -104,8 +106,8 @@ def folders(reader: Reader, entity_id: int, parent: str | None, limit: int | Non
     else:
         raise InvalidInput(f"{parent} does not lie under a prefix of this web entity.")
     rows = rows[:limit]
-    starts = select(prefixes).where(prefixes.c.lru.in_(among(row[0] for row in rows)))
-    owners = {lru: owner for lru, owner in reader.rows(starts) if owner != entity_id}
+    starts = owners_of_prefixes(reader, [row[0] for row in rows])
+    owners = {lru: owner for lru, owner in starts.items() if owner != entity_id}
     others = entity_map(reader, list(owners.values()))
     return [
         Folder(

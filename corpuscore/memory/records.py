@@ -11,7 +11,7 @@ from sqlalchemy import select
 from corpuscore.lru import default_name, twin_key, unspelled
 from corpuscore.memory.schema.core import entities, entity_counts
 from corpuscore.memory.tally import recount_citations
-from corpuscore.memory.transaction import Transaction, among, json_text
+from corpuscore.memory.transaction import IDS, Transaction, among, as_objects, json_text
 from corpuscore.shapes.entities import Status, Tags
 
 
@@ -34,11 +34,14 @@ class EntityRecord(msgspec.Struct, frozen=True, gc=False):
 
 FIELDS = EntityRecord.__struct_fields__
 Records = Mapping[int, EntityRecord | None]
+_RECORDS = as_objects(
+    select(*(entities.c[name] for name in FIELDS)).where(entities.c.id.in_(select(IDS)))
+)
 
 
 def load_records(transaction: Transaction, ids: Iterable[int]) -> dict[int, EntityRecord]:
-    query = select(*(entities.c[name] for name in FIELDS)).where(entities.c.id.in_(among(ids)))
-    return {record.id: record for record in transaction.objects(query, EntityRecord).decode()}
+    found = transaction.listed(_RECORDS, EntityRecord, ids=json_text(list(ids)))
+    return {record.id: record for record in found.decode()}
 
 
 def changed_fields(old: EntityRecord, new: EntityRecord) -> dict[str, Any]:

@@ -69,12 +69,16 @@ def save_reversal(writer: Writer, step_id: int, reversal: Reversal) -> None:
     writer.execute(step_reversals.insert(), {"step_id": step_id, "reversal": packed})
 
 
+def unpack_reversal(packed: bytes) -> Reversal:
+    return msgspec.msgpack.decode(decompress(packed), type=Reversal)
+
+
 def load_reversal(reader: Reader, step_id: int) -> Reversal:
     """A step's parts as one. Where they touch the same thing, the earliest value is the former."""
     query = select(step_reversals.c.reversal).where(step_reversals.c.step_id == step_id)
     whole = Reversal()
     for packed in reader.execute(query.order_by(step_reversals.c.id.desc())).scalars():
-        part = msgspec.msgpack.decode(decompress(packed), type=Reversal)
+        part = unpack_reversal(packed)
         for entity_id, fields in part.entities.items():
             later = whole.entities.get(entity_id) or {}
             whole.entities[entity_id] = None if fields is None else later | fields

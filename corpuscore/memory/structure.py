@@ -21,6 +21,7 @@ from corpuscore.memory.turns import Turns
 
 _CURATING_SECONDS = 60
 _MAX_CACHED_PAGES = 300_000
+_SAVE_COUNTERS = counters_table.update()
 
 
 class Counters(msgspec.Struct):
@@ -155,7 +156,7 @@ class Writer(Reader):
 
     def save_counters(self) -> None:
         if "counters" in vars(self):
-            self.execute(counters_table.update(), msgspec.structs.asdict(self.counters))
+            self.execute(_SAVE_COUNTERS, msgspec.structs.asdict(self.counters))
 
 
 @lru_cache(maxsize=8)

@@ -30,9 +30,9 @@ class Transaction:
     ) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, parameters)
 
-    def value(self, query: sa.Executable) -> Any:
+    def value(self, query: sa.Executable, **parameters: object) -> Any:
         """The first column of the first row, or None."""
-        return self.connection.execute(query).scalar()
+        return self.connection.execute(query, parameters).scalar()
 
     def sql(self, text: str, *parameters: object) -> sa.CursorResult[*tuple[Any, ...]]:
         return self.connection.exec_driver_sql(text, parameters)
@@ -44,21 +44,20 @@ class Transaction:
     def column(self, query: Query) -> list[Any]:
         """The values of a query of one column. No blobs."""
         (only,) = query.subquery().c
-        return msgspec.json.decode(self._gather(_as_json(only)), type=list)
+        return msgspec.json.decode(self.value(_gathered(_as_json(only))), type=list)
 
     def rows(self, query: Query) -> list[Any]:
         """Each row as a list. No blobs."""
-        return msgspec.json.decode(self.arrays(query), type=list)
-
-    def arrays(self, query: Query) -> bytes:
-        """The rows as a JSON array of arrays."""
-        return self._gather(sa.func.json_array(*map(_as_json, query.subquery().c)))
+        return msgspec.json.decode(self.value(as_arrays(query)), type=list)
 
     def objects(self, query: Query, shape: type[T]) -> Json[list[T]]:
         """The rows as JSON objects, whose keys are the names of the columns."""
-        pairs = ((sa.literal(column.key), _as_json(column)) for column in query.subquery().c)
-        text = self._gather(sa.func.json_object(*chain.from_iterable(pairs)))
-        return Json(text, list[shape])  # type: ignore[valid-type]
+        return self.listed(as_objects(query), shape)
+
+    def listed(self, prepared: Query, shape: type[T], **parameters: object) -> Json[list[T]]:
+        """Run what `as_objects` or `as_arrays` made. Building a query costs more than most take
+        to run, so everyday ones are built once."""
+        return Json(self.value(prepared, **parameters), list[shape])  # type: ignore[valid-type]
 
     def write_rows(self, template: str, rows: Sequence[Sequence[object]]) -> None:
         """Run a statement whose `VALUES {}` stands for all these rows."""
@@ -73,10 +72,18 @@ class Transaction:
                 self.connection.exec_driver_sql(text, values)
                 done += size
 
-    def _gather(self, element: sa.ColumnElement[Any]) -> bytes:
-        gathered = sa.cast(sa.func.json_group_array(element), sa.LargeBinary)
-        text: bytes = self.value(sa.select(gathered))
-        return text
+
+def as_arrays(query: Query) -> sa.Select[bytes]:
+    return _gathered(sa.func.json_array(*map(_as_json, query.subquery().c)))
+
+
+def as_objects(query: Query) -> sa.Select[bytes]:
+    pairs = [(sa.text(f"'{column.key}'"), _as_json(column)) for column in query.subquery().c]
+    return _gathered(sa.func.json_object(*chain.from_iterable(pairs)))
+
+
+def _gathered(element: sa.ColumnElement[Any]) -> sa.Select[bytes]:
+    return sa.select(sa.cast(sa.func.json_group_array(element), sa.LargeBinary))
 
 
 def _as_json(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
@@ -93,7 +100,16 @@ def json_text(value: object) -> str:
 
 def among(values: Iterable[object]) -> sa.Select[Any]:
     """For `column.in_(among(values))`, with any number of values."""
-    return sa.select(sa.func.json_each(json_text(list(values))).table_valued("value").c.value)
+    return sa.select(each(json_text(list(values))).c.value)
+
+
+def each(listed: str | sa.BindParameter[str]) -> sa.TableValuedAlias:
+    """A JSON array as a table, with its items in the column `value`."""
+    return sa.func.json_each(listed).table_valued("value")
+
+
+# The parameter `ids` of a query that is built once: a JSON array.
+IDS = each(sa.bindparam("ids"))
 
 
 def iso(seconds: sa.ColumnElement[Any]) -> sa.ColumnElement[str]:

@@ -1,10 +1,14 @@
-"""A fair lock that lets people go before bulk work."""
+"""A fair lock that lets people go before bulk work, but not for ever."""
 
 import heapq
 import itertools
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# Bulk work queues as if it had come this much later.
+_SECONDS_BULK_WORK_YIELDS = 0.1
 
 
 class Turns:
@@ -12,7 +16,7 @@ class Turns:
         self._guard = threading.Lock()
         self._taken = False
         self._tickets = itertools.count()
-        self._waiting: list[tuple[bool, int, threading.Event]] = []
+        self._waiting: list[tuple[float, int, threading.Event]] = []
 
     @contextmanager
     def take(self, urgent: bool) -> Iterator[None]:
@@ -20,7 +24,8 @@ class Turns:
         with self._guard:
             if self._taken:
                 granted = threading.Event()
-                heapq.heappush(self._waiting, (not urgent, next(self._tickets), granted))
+                due = time.monotonic() + (0 if urgent else _SECONDS_BULK_WORK_YIELDS)
+                heapq.heappush(self._waiting, (due, next(self._tickets), granted))
             self._taken = True
         if granted:
             granted.wait()

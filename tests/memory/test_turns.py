@@ -1,0 +1,33 @@
+import threading
+import time
+
+from corpuscore.memory.turns import Turns
+from tests.support.servers import wait_until
+
+
+def order_of_turns(pause):
+    """Bulk work queues first, and a person `pause` seconds later."""
+    turns, order, threads = Turns(), [], []
+
+    def work(name):
+        with turns.take(urgent=name == "person"):
+            order.append(name)
+
+    with turns.take(urgent=True):
+        for name in ("bulk", "person"):
+            threads.append(threading.Thread(target=work, args=(name,)))
+            threads[-1].start()
+            wait_until(lambda: len(turns._waiting) == len(threads))
+            time.sleep(pause)
+    for thread in threads:
+        thread.join()
+    return order
+
+
+def test_people_go_first(monkeypatch):
+    monkeypatch.setattr("corpuscore.memory.turns._SECONDS_BULK_WORK_YIELDS", 600)
+    assert order_of_turns(0) == ["person", "bulk"]
+
+
+def test_bulk_work_is_not_starved():
+    assert order_of_turns(0.15) == ["bulk", "person"]
