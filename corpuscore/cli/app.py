@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from corpuscore.client import connect
 from corpuscore.errors import Conflict, Forbidden
@@ -17,7 +18,38 @@ ConfigFile = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
 
+_GROUPS = {
+    "entities": "Declare, find, merge and decide on web entities.",
+    "tags": "Tag web entities.",
+    "rules": "Say which web entity a new page gets.",
+    "pages": "Add and read pages.",
+    "links": "See who links to whom.",
+    "crawls": "Start, follow and stop crawls.",
+    "snowballs": "Crawl in rounds, taking in the most cited.",
+    "snapshots": "Keep and compare states of the network.",
+    "export": "Write entities, the network, pages or text to a file.",
+    "text": "Read the clean text of pages.",
+    "words": "Count hits, frequencies and collocates.",
+    "annotations": "Correct the cleaner, page by page.",
+    "models": "Train and apply a cleaner for this corpus.",
+    "krdwrd": "Read, merge and write KrdWrd files.",
+    "topics": "Find the topical sections of sites.",
+    "trackers": "Compare third parties and cookies.",
+    "corpora": "Create, rename and delete corpora.",
+    "tokens": "Let other people use the server.",
+}
+_FIRST = ("serve", "demo", "build", "import", "export", "backup", "restore")
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        """In the order that a study needs them."""
+        known = dict.fromkeys([*_FIRST, *_GROUPS, *sorted(self.commands)])
+        return [name for name in known if name in self.commands]
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="A web corpus server for researchers. Start with `serve`, `demo` or `build`.",
     no_args_is_help=True,
     add_completion=False,
@@ -29,7 +61,7 @@ app = typer.Typer(
 @cache
 def group(name: str) -> typer.Typer:
     """The commands under one first word, like `entities`."""
-    commands = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+    commands = typer.Typer(help=_GROUPS[name], no_args_is_help=True, rich_markup_mode=None)
     app.add_typer(commands, name=name)
     return commands
 

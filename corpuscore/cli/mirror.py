@@ -25,18 +25,11 @@ Reading = tuple[Any, Callable[[Any], Any], str | None]
 
 def add_mirrored_commands(first_word: str | None) -> None:
     """Building every command takes a while, so a call to one group builds only its own."""
-    groups: dict[str, list[str]] = {}
-    for words in COMMANDS:
-        groups.setdefault(words.split()[0], []).append(words)
-    for first, members in groups.items():
-        if first_word not in (None, first) and not first_word.startswith("-"):
-            continue
-        if members != [first]:
-            names = ", ".join(words.split()[1] for words in members)
-            group(first).info.help = app.registered_groups[-1].help = names.capitalize() + "."
-        for words in members:
-            parent = app if words == first else group(first)
-            parent.command(words.split()[-1])(with_client()(_mirrored(*COMMANDS[words])))
+    for words, mirrored in COMMANDS.items():
+        first, _, second = words.partition(" ")
+        if first_word in (None, first) or first_word.startswith("-"):
+            parent = group(first) if second else app
+            parent.command(second or first)(with_client()(_mirrored(*mirrored)))
 
 
 def _mirrored(function: Callable[..., Any], method: str) -> Callable[..., None]:

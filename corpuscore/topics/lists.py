@@ -24,7 +24,7 @@ OWNER_COLUMNS = {
     "category": ("category", "type", "purpose"),
 }
 
-HOME_PAGE_COLUMNS = {
+HOME_PAGE_COLUMNS: dict[str, tuple[str, ...]] = {
     "url": ("homepage", "home-page", "news-website-homepage", "url", "website", "site", "domain")
 }
 
@@ -101,7 +101,7 @@ def owners_in(rows: Rows) -> dict[str, Owner]:
 def _dibets_keywords(written: list[str], url: str) -> list[str]:
     """Its keywords were copied out of a URL, which tells a phrase from a run of folders."""
     folders = [f"-{'-'.join(words_of(folder))}-" for folder in url.split("/")]
-    keywords = []
+    keywords: list[str] = []
     for keyword in written:
         is_phrase = not url or any(f"-{keyword}-" in folder for folder in folders)
         keywords += [keyword] if is_phrase else re.split("[-/]", keyword)

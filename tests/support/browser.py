@@ -4,28 +4,18 @@
 The test fails if the page logs an error. `serious_findings(page)` runs axe.
 """
 
-import os
-import shutil
 from contextlib import contextmanager
 
 import pytest
 
+from corpuscore.chromium import find_chromium
 from corpuscore.ui import STATIC
+from tests.support.chromium import chromium_or_skip, lacking
 
 AXE = STATIC.parent / "node_modules" / "axe-core" / "axe.min.js"
 # WebGL without a graphics card. Only WebGL: drawing whole pages through SwiftShader is slow.
 FLAGS = ["--use-gl=angle", "--use-angle=swiftshader-webgl", "--enable-unsafe-swiftshader"]
 LAPTOP, TABLET = {"width": 1366, "height": 820}, {"width": 820, "height": 1100}
-
-
-def find_chromium():
-    return next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-
-
-def lacking(reason):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
 @contextmanager
@@ -41,12 +31,7 @@ def launched():
 # Not for the session: while Playwright runs, its thread can start no other event loop.
 @pytest.fixture(scope="module")
 def chromium():
-    try:
-        import playwright  # noqa: F401
-    except ImportError:
-        lacking("Playwright is not installed: pip install '.[browser]'")
-    if not find_chromium():
-        lacking("There is no Chromium on the PATH.")
+    chromium_or_skip()
     if not (STATIC / "app.js").exists():
         lacking("The UI is not built: run `npm run build` in corpuscore/ui.")
     with launched() as browser:

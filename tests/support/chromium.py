@@ -1,5 +1,6 @@
 """Chromium for tests."""
 
+import os
 import shlex
 
 import pytest
@@ -8,11 +9,16 @@ from corpuscore.chromium import find_chromium
 from corpuscore.errors import Unavailable
 
 
+def lacking(reason):
+    """Skip a browser test, except in CI, which installs all that they need."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
 def chromium_or_skip():
     try:
         return find_chromium()
     except Unavailable as error:
-        pytest.skip(str(error))
+        lacking(str(error))
 
 
 def trusting_chromium(folder):

@@ -21,7 +21,6 @@ from corpuscore.errors import InvalidInput
 
 _TABLES = ".csv, .tsv, .jsonl, .json or .parquet"
 export = group("export")
-export.info.help = "Write entities, the network, pages, links, crawls, a WARC, text or methods."
 
 
 def _add_export(what: str, help: str) -> None:

@@ -30,8 +30,7 @@ Output = Annotated[
 ]
 ModeOption = Annotated[Mode, typer.Option(help="The main content, or all running sentences.")]
 
-krdwrd = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(krdwrd, name="krdwrd", help="Read, propagate, merge, import and export KrdWrd files.")
+krdwrd = group("krdwrd")
 
 
 @app.command()
