@@ -11,7 +11,7 @@ from corpuscore.lru import head_of, host_of
 Words = tuple[str, ...]
 
 # Splitting at separators, unlike matching \w, keeps the vowel signs of Indian scripts in a word.
-_SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~\u00a0-\u00bf\u2010-\u205e]+").split
+_SEPARATORS = re.compile(r"[\s\x00-/:-@\[-`{-\xbf\u2010-\u205e]+").split
 _PLAIN = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+").fullmatch
 _host_of = lru_cache(maxsize=1 << 12)(host_of)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
