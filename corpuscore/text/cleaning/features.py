@@ -14,6 +14,7 @@ from corpuscore.text.cleaning.layout import Layout, lay_out, spans
 
 _Reals = NDArray[np.float64]
 
+LINKED = 1  # the measure that is the share of words in links
 _WORDS_PER_BLOCK = 16
 _TELLING_ATTRIBUTES = re.compile(
     r' (?:<|(?:class|id|role|itemprop|itemtype|rel|data-testid)="[^"]{0,160}'
@@ -32,6 +33,7 @@ class Features:
     names: Integers
     word_blocks: Integers  # the opening words of each block, likewise
     words: Integers
+    scanned: w.Words  # all the words of the blocks
 
 
 def describe(blocks: Blocks, title: str, description: str) -> Features:
@@ -56,6 +58,7 @@ def describe(blocks: Blocks, title: str, description: str) -> Features:
         names,
         words.owners[opening],
         words.hashes[opening],
+        words,
     )
 
 

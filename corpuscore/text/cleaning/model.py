@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from corpuscore.text.cleaning.blocks import Floats, Integers
 from corpuscore.text.cleaning.features import Features
 from corpuscore.text.cleaning.graph import Graph
 from corpuscore.text.cleaning.tape import Tape, Value
+from corpuscore.text.cleaning.trees import Trees
 
 SHIPPED = Path(__file__).with_name("model.npz")
 # Where the first network is this sure, a second would take time and change nothing.
@@ -29,6 +30,7 @@ class Model:
     centre: Floats
     spread: Floats
     networks: list[Weights]  # trained apart; their log-odds are averaged
+    trees: Trees | None  # a second judge of prose, if any page taught it
 
     def graph(self, features: Features) -> Graph:
         graph = Graph(features, self.names, self.words)
@@ -55,6 +57,8 @@ class Model:
             for name in self.networks[0]
         }
         fixed = {name: getattr(self, name) for name in ("names", "words", "centre", "spread")}
+        if self.trees:
+            fixed |= {f"trees_{name}": array for name, array in asdict(self.trees).items()}
         file = io.BytesIO()
         np.savez_compressed(file, allow_pickle=False, **fixed, **stacked)
         return file.getvalue()
@@ -68,7 +72,12 @@ class Model:
                 networks = [
                     {name: stacked[name][n] for name in names} for n in range(len(stacked["names"]))
                 ]
-                return cls(file["names"], file["words"], file["centre"], file["spread"], networks)
+                trees = None
+                if "trees_leaves" in file:
+                    trees = Trees(*(file[f"trees_{field.name}"] for field in fields(Trees)))
+                return cls(
+                    file["names"], file["words"], file["centre"], file["spread"], networks, trees
+                )
         except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
             raise StorageError(f"This is not a cleaning model of this version: {error}") from None
 

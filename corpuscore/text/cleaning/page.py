@@ -14,6 +14,7 @@ from corpuscore.text.cleaning.language import detect_language
 from corpuscore.text.cleaning.metadata import published_on, read_head
 from corpuscore.text.cleaning.model import Model, shipped_model
 from corpuscore.text.cleaning.network import MAIN, NEUTRAL, PROSE, calibrated, doubt
+from corpuscore.text.cleaning.sentences import describe_sentences
 from corpuscore.text.records import Template
 
 OUTPUT_OF: dict[Mode, int] = {"main": MAIN, "prose": PROSE}
@@ -40,14 +41,31 @@ class Page:
 
     @cached_property
     def log_odds(self) -> Floats:
+        """The networks' verdicts, corrected by the site's template."""
+        alone = self._alone
+        if self._site and len(alone):
+            return template.apply(self._site, self.blocks, self.sizes, alone)
+        return alone
+
+    @cached_property
+    def _alone(self) -> Floats:
         if not len(self.blocks):
             return np.zeros((0, 3), np.float32)
-        alone = (self._model or shipped_model()).log_odds(self.features)
-        return template.apply(self._site, self.blocks, self.sizes, alone) if self._site else alone
+        return (self._model or shipped_model()).log_odds(self.features)
+
+    @cached_property
+    def prose_odds(self) -> Floats:
+        """The mean of the networks' verdict and the trees', corrected by the template."""
+        trees = (self._model or shipped_model()).trees
+        if not trees or not len(self.blocks):
+            return self.log_odds[:, PROSE]
+        # The networks' log-odds run twice as high as the trees'.
+        second = 2 * trees.log_odds(describe_sentences(self.features))
+        return self.log_odds[:, PROSE] + (second - self._alone[:, PROSE]) / 2
 
     def chances(self, mode: Mode) -> Floats:
         """How likely each block is to be wanted."""
-        return calibrated(self.log_odds[:, OUTPUT_OF[mode]])
+        return calibrated(self.prose_odds if mode == "prose" else self.log_odds[:, MAIN])
 
     def kept(self, mode: Mode) -> Flags:
         """A page may have no prose, but has main content: the blocks that promise the best F1."""
@@ -84,7 +102,8 @@ class Page:
 
     @cached_property
     def language(self) -> str | None:
-        text = self.text("prose")
+        # The networks' prose is good enough here, and spares `main` the trees' time.
+        text = self.blocks.join((calibrated(self.log_odds[:, PROSE]) > _PROSE_ABOVE).tolist())
         if len(text) < 200:
             text = self.text("main") or " ".join(self.blocks.texts)
         return detect_language(text, self.head.language)

@@ -39,6 +39,8 @@ class Words:
     hashes: Integers  # of each word, whatever its letter case
     owners: Integers  # the string that each word is in
     capitals: NDArray[np.bool_]
+    starts: Integers
+    lengths: Integers
 
 
 def scan(strings: list[str], camel_case: bool = False, fold_digits: bool = True) -> Words:
@@ -60,10 +62,11 @@ def scan(strings: list[str], camel_case: bool = False, fold_digits: bool = True)
     if fold_digits:
         letters[classes[in_word] == DIGIT] = ord("0")
     firsts = np.flatnonzero(begins[in_word])
-    places = np.arange(len(letters)) - np.repeat(firsts, np.diff(firsts, append=len(letters)))
+    lengths = np.diff(firsts, append=len(letters))
+    places = np.arange(len(letters)) - np.repeat(firsts, lengths)
     hashes = np.add.reduceat(letters * factors.take(places, mode="clip"), firsts)
     owners = np.repeat(np.arange(len(strings)), np.diff(np.searchsorted(starts, offsets)))
-    return Words(classes, offsets, hashes, owners, classes[starts] == UPPER)
+    return Words(classes, offsets, hashes, owners, classes[starts] == UPPER, starts, lengths)
 
 
 def scramble(numbers: Integers) -> Integers:

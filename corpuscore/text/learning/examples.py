@@ -2,18 +2,20 @@
 
 from dataclasses import replace
 from itertools import compress
+from zlib import crc32
 
 import numpy as np
 
 from corpuscore.shapes.text import Mode, Tag
 from corpuscore.text import votes
 from corpuscore.text.cleaning.blocks import Blocks, Flags, Floats, split_blocks
-from corpuscore.text.cleaning.features import describe
+from corpuscore.text.cleaning.features import Features, describe
 from corpuscore.text.cleaning.network import MAIN, NEUTRAL, PROSE
 from corpuscore.text.cleaning.page import OUTPUT_OF, Page
 from corpuscore.text.learning.fitting import Example
 
 _VARIANTS = 2
+_CASELESS = {ord("a") + n: ord("\N{HEBREW LETTER ALEF}") + n for n in range(26)}
 _SENTENCE_ENDS = tuple('.!?。！？"”’»)')
 
 
@@ -26,7 +28,7 @@ def targets_from_tags(tags: list[Tag], mode: Mode) -> dict[int, Floats]:
 
 
 def example(site: str, page: Page, targets: dict[int, Floats], seed: int | None = None) -> Example:
-    """With a seed, the example comes with shortened variants of the page."""
+    """With a seed, the example comes with shortened and respelled variants of the page."""
     whole = Example(site, page.features, targets)
     if PROSE not in targets:
         whole.guessed = {PROSE: _guess_prose(page, targets[MAIN])}
@@ -46,7 +48,27 @@ def example(site: str, page: Page, targets: dict[int, Floats], seed: int | None 
                     guessed={output: shares[kept] for output, shares in whole.guessed.items()},
                 )
             )
-    return replace(whole, variants=variants)
+    respelled = _respelled(page, random) if PROSE in targets else None
+    return replace(whole, variants=variants, respelled=respelled)
+
+
+def _respelled(page: Page, random: np.random.Generator) -> Features:
+    """The page with capitalised nouns, with no capitals, or with few short words."""
+    habit = random.integers(3)
+
+    def respell(word: str) -> str:
+        lot = crc32(word.encode()) % 10
+        if habit == 0:
+            return word.capitalize() if len(word) > 3 and word.islower() and lot < 5 else word
+        if habit == 1:
+            return word.lower().translate(_CASELESS)
+        return word * 3 if len(word) <= 3 and word.isalpha() and lot < 7 else word
+
+    def rewrite(text: str) -> str:
+        return " ".join(map(respell, text.split(" ")))
+
+    blocks = replace(page.blocks, texts=[rewrite(text) for text in page.blocks.texts])
+    return describe(blocks, rewrite(page.head.title), rewrite(page.head.description))
 
 
 def _guess_prose(page: Page, main: Floats) -> Floats:

@@ -11,7 +11,10 @@ from corpuscore.text.cleaning.blocks import Flags, Floats, Integers
 from corpuscore.text.cleaning.features import Features
 from corpuscore.text.cleaning.graph import Graph
 from corpuscore.text.cleaning.model import Model, Weights
+from corpuscore.text.cleaning.sentences import describe_sentences
 from corpuscore.text.cleaning.tape import Tape, Value
+from corpuscore.text.cleaning.trees import Trees
+from corpuscore.text.learning.boosting import boost
 
 _PAGES_PER_STEP = 4
 _EPOCHS = 10
@@ -19,9 +22,11 @@ _RATE = 4e-3
 _LAYER_DECAY, _TABLE_DECAY = 0.05, 0.5
 _SITES_FOR_A_NAME, _SITES_FOR_A_WORD = 8, 25
 _SHARE_OF_VARIANTS = 0.15
+_SHARE_RESPELLED = 0.4
 _TRUST_IN_GUESSES = 0.2
 _PAGES_SHOWN_TO_ADAPT = 200
 _ADAPTING_RATE = 2e-3
+_EDGES = 1.5  # a wrong block also spoils the runs of words at its edges
 _TABLES = ("names", "words")
 
 
@@ -32,8 +37,9 @@ class Example:
     targets: dict[int, Floats]  # by the network's output: each block's share that is wanted
     repeats: int = 1  # how often it is shown in each epoch
     variants: Sequence["Example"] = ()  # shown in its place, some of the time
+    respelled: Features | None = None  # the same blocks, as another language might spell them
     guessed: dict[int, Floats] = field(default_factory=dict)  # like targets, but trusted less
-    offsets: Floats | float = 0.0  # what the site's template adds to the log-odds
+    offsets: Floats | float = 0.0  # what the site's template and the trees add to the log-odds
 
 
 def fit(examples: Sequence[Example], networks: int) -> Model:
@@ -45,6 +51,7 @@ def fit(examples: Sequence[Example], networks: int) -> Model:
         centre=measures.mean(axis=0),
         spread=measures.std(axis=0) + np.float32(0.1),
         networks=[],
+        trees=fit_trees(examples),
     )
     graphs = _graphs(model, examples)
     random = np.random.default_rng(0)
@@ -53,6 +60,24 @@ def fit(examples: Sequence[Example], networks: int) -> Model:
         _descend(weights, graphs, examples, _EPOCHS, _RATE, random)
         model.networks.append(weights)
     return model
+
+
+def fit_trees(examples: Sequence[Example]) -> Trees | None:
+    """None when no page teaches prose."""
+    measures, targets, weights = [], [], []
+    for example in examples:
+        if (wanted := example.targets.get(network.PROSE)) is None:
+            continue
+        sizes = example.features.sizes + _EDGES
+        forms = (example.features, 1 - _SHARE_RESPELLED), (example.respelled, _SHARE_RESPELLED)
+        for features, share in forms:
+            if features:
+                measures.append(describe_sentences(features))
+                targets.append(wanted)
+                weights.append(share * sizes / _page_weight(sizes, wanted))
+    if not measures:
+        return None
+    return boost(np.hstack(measures), np.hstack(targets), np.hstack(weights, dtype=np.float64))
 
 
 def adapt(base: Model, examples: Sequence[Example], rehearsed: Sequence[Example]) -> Model:
@@ -190,14 +215,19 @@ def _thinned(rows: int, random: np.random.Generator) -> Floats:
     return np.asarray((random.random((rows, 1), np.float32) >= 0.25) * np.float32(1 / 0.75))
 
 
+def _page_weight(weights: Floats, wanted: Floats) -> float:
+    """Dividing by this makes a long page count about as much as a short one."""
+    return float(float(weights @ wanted) + 0.15 * weights.sum() + 20)
+
+
 def _slope(log_odds: Floats, wanted: Floats, sizes: Floats, output: int) -> Floats:
     """The derivative of cross-entropy, weighted by words, plus that of the expected F1."""
     chance = network.chances(log_odds)
-    weights = sizes + 1.5  # a wrong block also spoils the runs of words at its edges
+    weights = sizes + _EDGES
     gold = float(weights @ wanted)
     if output == network.NEUTRAL:
         return np.asarray(0.2 * (chance - wanted) / len(sizes) ** 0.5)
-    entropy = weights * (chance - wanted) / (gold + 0.15 * weights.sum() + 20)
+    entropy = weights * (chance - wanted) / _page_weight(weights, wanted)
     total = gold + float(weights @ chance) + 10
     score = (2 * float(weights @ (chance * wanted)) + 10) / total
     return np.asarray(entropy + weights * (score - 2 * wanted) / total * chance * (1 - chance))

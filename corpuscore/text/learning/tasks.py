@@ -13,7 +13,7 @@ from corpuscore.text.cleaning.blocks import Floats, split_blocks
 from corpuscore.text.cleaning.document import parse
 from corpuscore.text.cleaning.merging import tags_along
 from corpuscore.text.cleaning.model import Model, shipped_model
-from corpuscore.text.cleaning.network import chances
+from corpuscore.text.cleaning.network import PROSE, chances
 from corpuscore.text.cleaning.page import OUTPUT_OF, Page
 from corpuscore.text.cleaning.preview import preview
 from corpuscore.text.cleaning.tasks import open_page
@@ -87,12 +87,15 @@ def train(annotated: Sequence[Annotated], others: Sequence[Body]) -> tuple[bytes
 def _example(page: Page, targets: dict[int, Floats]) -> Example:
     """A mode without targets is taught the shipped model's verdicts, so that it stays as it is."""
     others = set(OUTPUT_OF.values()) - targets.keys()
+    odds = page.log_odds.copy()
+    # The networks have half the say on prose, so they must learn to outvote the trees.
+    odds[:, PROSE] = 2 * page.prose_odds
     return Example(
         site="",
         features=page.features,
         targets=targets,
-        guessed={output: chances(page.log_odds[:, output]) for output in others},
-        offsets=page.log_odds - shipped_model().log_odds(page.features),
+        guessed={output: chances(odds[:, output]) for output in others},
+        offsets=odds - shipped_model().log_odds(page.features),
     )
 
 

@@ -4,6 +4,7 @@ from corpuscore.errors import StorageError
 from corpuscore.text.cleaning import krdwrd, template
 from corpuscore.text.cleaning.model import Model, shipped_model
 from corpuscore.text.cleaning.page import Page, clean_html
+from corpuscore.text.cleaning.trees import Trees
 from corpuscore.text.votes import KEPT
 from tests.support.articles import FOOTER, MENU, article, paragraphs
 
@@ -60,6 +61,12 @@ def test_a_page_without_text_has_no_text_or_language(html):
 @pytest.mark.parametrize("html", ["|", "<p>…<p>—", "<p a <b=1>x", "😀"])
 def test_a_page_without_words_is_answered(html):
     assert clean_html(html).text
+    assert clean_html(html, mode="prose").text == ""
+
+
+def test_main_content_takes_no_time_for_the_trees(monkeypatch):
+    monkeypatch.delattr(Trees, "log_odds")
+    assert clean_html(article(paragraphs(1))).language
 
 
 def test_text_deep_in_nested_elements_is_found():

@@ -9,8 +9,10 @@ from corpuscore.errors import InvalidInput
 from corpuscore.text.cleaning import network
 from corpuscore.text.cleaning.model import Model, shipped_model
 from corpuscore.text.cleaning.page import Page
+from corpuscore.text.cleaning.sentences import describe_sentences
 from corpuscore.text.cleaning.tape import Tape, Value
 from corpuscore.text.learning import gold
+from corpuscore.text.learning.boosting import boost
 from corpuscore.text.learning.shingles import align, f1
 from tests.support.articles import FOOTER, article, paragraphs
 
@@ -64,6 +66,24 @@ def test_the_training_command_learns_whatever_the_gold_says(tmp_path):
     assert (
         Page(article(paragraphs(99)), Model.from_bytes(output.read_bytes())).text("main") == FOOTER
     )
+
+
+def test_trees_learn_a_rule_of_two_measures_and_apply_it_to_any_number_of_blocks():
+    seen, unseen = np.random.default_rng(0).random((2, 8, 5000), np.float32)
+
+    def rule(measures):
+        return (measures[2] > 0.5) != (measures[5] > 0.25)
+
+    trees = boost(seen[:, :1500], rule(seen)[:1500].astype(float), np.full(1500, 0.1))
+    assert np.mean((trees.log_odds(unseen) > 0) == rule(unseen)) > 0.97
+
+
+def test_tagged_pages_teach_the_trees_and_the_file_keeps_them():
+    pages = [gold.GoldPage(html := article(paragraphs(n)), FOOTER, "", html) for n in range(12)]
+    model = Model.from_bytes(gold.train(gold.lessons(pages), networks=1).to_bytes())
+    page = Page(article(paragraphs(99)), model)
+    assert page.blocks.join(model.trees.log_odds(describe_sentences(page.features)) > 0) == FOOTER
+    assert page.text("prose") == FOOTER
 
 
 def test_cross_validation_never_trains_on_the_site_that_it_scores():
