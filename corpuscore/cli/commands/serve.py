@@ -34,8 +34,8 @@ def serve_until_stopped(config: Config) -> None:
     stopped = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopped.set())
+    tune_interpreter()
     with running(config) as url:
-        tune_interpreter()
         logger.info("Serving %s at %s", config.directory, url)
         while not stopped.wait(1):  # without a timeout, Windows would not deliver Ctrl-C
             pass
