@@ -71,7 +71,7 @@ def _listening(application: web.Application, config: ServerConfig) -> Iterator[s
     try:
         yield asyncio.run_coroutine_threadsafe(_listen(runner, config), loop).result()
     finally:
-        asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
+        asyncio.run_coroutine_threadsafe(_stop(runner), loop).result()
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
         loop.close()
@@ -86,3 +86,12 @@ async def _listen(runner: web.AppRunner, config: ServerConfig) -> str:
         raise Unavailable(f"Cannot listen on {config.host}:{config.port}: {cause}.") from None
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
     return f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
+
+
+async def _stop(runner: web.AppRunner) -> None:
+    await runner.cleanup()
+    # A connection can arrive too late for aiohttp to know of it.
+    late = asyncio.all_tasks() - {asyncio.current_task()}
+    for task in late:
+        task.cancel()
+    await asyncio.gather(*late, return_exceptions=True)

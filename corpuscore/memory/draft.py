@@ -18,20 +18,17 @@ from corpuscore.lru import (
     RuleSet,
     default_name,
     lru_to_url,
-    range_end,
     spellings,
 )
 from corpuscore.memory.arrays import ints
 from corpuscore.memory.boundaries import PrefixTrie, by_head
-from corpuscore.memory.moves import Moves, find_moves, prefixes_with_pages, tally_moves
+from corpuscore.memory.moves import Moves, find_moves, pages_under, tally_moves
 from corpuscore.memory.records import EntityRecord, delete_records, load_records, save_records
 from corpuscore.memory.schema.core import named_pages, pages, rules
 from corpuscore.memory.structure import Reader, Writer
 from corpuscore.memory.tally import Tally
 from corpuscore.memory.transaction import among, json_text
 from corpuscore.shapes.entities import Status
-
-_PAGES_PER_RULE_PASS = 5000
 
 
 class Draft:
@@ -202,11 +199,7 @@ class Draft:
     def _write_pages(self, writer: Writer) -> None:
         writer.set_owners(self.moves.page_ids, self.moves.new_owners, moving=True)
         if self.new_pages:
-            writer.sql(
-                "INSERT INTO pages SELECT ? + key, value FROM json_each(?)",
-                writer.counters.next_page,
-                json_text(list(self.new_pages)),
-            )
+            writer.insert_pages(list(self.new_pages))
             lrus = chain.from_iterable(self._new_page_groups.values())
             ids = ints(map(self.new_pages.__getitem__, lrus))
             writer.set_owners(ids, ints(self._new_owners), moving=False)
@@ -230,29 +223,8 @@ class Draft:
         scopes = set(self._to_reconsider)
         for prefix in self.rules_before:
             scopes.update(spellings(prefix) if prefix else ("s:http|", "s:https|"))
-        batch: list[str] = []
-        outer = None
-        for scope in prefixes_with_pages(self.reader, scopes):
-            if outer and scope.startswith(outer):
-                continue
-            outer = start = scope
-            while True:
-                lrus = self.reader.sql_json(
-                    "SELECT json_group_array(lru) FROM"
-                    " (SELECT lru FROM pages WHERE lru >= ? AND lru < ? ORDER BY lru LIMIT ?)",
-                    start,
-                    range_end(scope),
-                    _PAGES_PER_RULE_PASS,
-                )
-                batch += [lru for lru in lrus if lru not in self.forgotten_pages]
-                if len(batch) >= _PAGES_PER_RULE_PASS:
-                    yield batch
-                    batch = []
-                if len(lrus) < _PAGES_PER_RULE_PASS:
-                    break
-                start = lrus[-1] + " "
-        if batch:
-            yield batch
+        for lrus in pages_under(self.reader, scopes):
+            yield [lru for lru in lrus if lru not in self.forgotten_pages]
 
     def _apply_rules(self, pages_by_head: dict[str, list[str]]) -> None:
         """Create an entity wherever the rules want a longer prefix than a page has."""

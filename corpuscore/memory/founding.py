@@ -81,9 +81,7 @@ def _write(
     page_ids = list(range(first, first + len(owners)))
     save_records(writer, dict.fromkeys(records), records)
     writer.counters.next_entity += len(records)
-    writer.sql(
-        "INSERT INTO pages SELECT ? + key, value FROM json_each(?)", first, json_text([*owners])
-    )
+    writer.insert_pages(list(owners))
     writer.sql("INSERT INTO named_pages SELECT value FROM json_each(?)", json_text(page_ids))
     writer.set_owners(ints(page_ids), ints(owners.values()), moving=False)
     tally = Tally()

@@ -1,11 +1,11 @@
 """Which pages change hands when prefixes do, and what that does to links and counts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from corpuscore.lru import ancestors
+from corpuscore.lru import ancestors, range_end
 from corpuscore.memory.arrays import Ints, distinct, ints, joined
 from corpuscore.memory.boundaries import PrefixTrie
 from corpuscore.memory.links import links_near
@@ -15,6 +15,7 @@ from corpuscore.memory.tally import Tally
 from corpuscore.memory.transaction import json_text
 
 IN_SUBTREE = "lru >= value AND lru < substr(value, 1, length(value) - 1) || '}'"
+_PAGES_AT_ONCE = 5000
 
 
 class Moves(NamedTuple):
@@ -33,6 +34,29 @@ def prefixes_with_pages(reader: Reader, prefixes: Collection[str]) -> list[str]:
         json_text(sorted(prefixes)),
     )
     return found
+
+
+def pages_under(reader: Reader, prefixes: Collection[str]) -> Iterator[list[str]]:
+    """The LRU of each page at or under any of the prefixes, a few thousand at a time."""
+    batch: list[str] = []
+    outer = None
+    for prefix in prefixes_with_pages(reader, prefixes):
+        if outer and prefix.startswith(outer):
+            continue
+        outer = start = prefix
+        while start:
+            lrus = reader.sql_json(
+                "SELECT json_group_array(lru) FROM"
+                " (SELECT lru FROM pages WHERE lru >= ? AND lru < ? ORDER BY lru LIMIT ?)",
+                *(start, range_end(prefix), _PAGES_AT_ONCE),
+            )
+            start = lrus[-1] + " " if len(lrus) == _PAGES_AT_ONCE else ""
+            batch += lrus
+            if len(batch) >= _PAGES_AT_ONCE:
+                yield batch
+                batch = []
+    if batch:
+        yield batch
 
 
 def find_moves(

@@ -109,8 +109,8 @@ def _row(record: EntityRecord, now: float) -> tuple[object, ...]:
         record.guessed_homepage,
         record.rule,
         json_text(record.prefixes),
-        json_text(record.start_pages),
-        json_text(record.tags),
+        json_text(record.start_pages) if record.start_pages else "[]",
+        json_text(record.tags) if record.tags else "{}",
         record.notes,
     )
 

@@ -16,7 +16,7 @@ from corpuscore.memory.database import Database
 from corpuscore.memory.owners import Owners, load_owners, save_owners
 from corpuscore.memory.schema import SCHEMA
 from corpuscore.memory.schema.core import counters as counters_table
-from corpuscore.memory.transaction import Transaction
+from corpuscore.memory.transaction import Transaction, json_text
 from corpuscore.memory.turns import Turns
 
 _CURATING_SECONDS = 60
@@ -146,6 +146,11 @@ class Writer(Reader):
         super().__init__(memory, transaction)
         self.changed_owners: Owners | None = None
         self.replaced_content = False
+
+    def insert_pages(self, lrus: list[str]) -> None:
+        """They get the ids from `next_page` on, which moves once they have owners."""
+        query = "INSERT INTO pages SELECT ? + key, value FROM json_each(?)"
+        self.sql(query, self.counters.next_page, json_text(lrus))
 
     def set_owners(self, page_ids: Ints, entity_ids: Ints, moving: bool) -> None:
         if len(page_ids):

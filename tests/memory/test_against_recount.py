@@ -144,7 +144,8 @@ class Study:
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_owners_counts_and_weights_equal_a_recount(tmp_path, seed):
+def test_owners_counts_and_weights_equal_a_recount(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr("corpuscore.memory.moves._PAGES_AT_ONCE", 7)
     study = Study(tmp_path, seed)
     actions = [study.add_pages, study.curate, study.undo, study.redo, study.name_page, study.reopen]
     for action in study.rng.choices(actions, weights=[6, 10, 5, 2, 1, 1], k=50):
