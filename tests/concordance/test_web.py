@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 from itertools import count, islice
 from urllib.parse import parse_qsl
 
@@ -235,7 +236,11 @@ def test_the_command_is_interrupted_and_continued(web, tmp_path):
     arguments = ["concordance", "owl", "--web", "-n", "3", "--config", settings]
     arguments += ["--job", tmp_path / "job", "-o", output]
     command = [sys.executable, "-m", "corpuscore", *map(str, arguments)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as first:
+    # A shell's background job passes on that Ctrl-C is ignored.
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=listening
+    ) as first:
         wait_until(lambda: output.exists() and output.read_text())
         first.send_signal(signal.SIGINT)
         assert "Interrupted" in first.communicate(timeout=30)[1]
