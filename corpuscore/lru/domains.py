@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from publicsuffixlist import PublicSuffixList
 
-from corpuscore.lru.stems import count_stems, first_stems, head_of, host_of
+from corpuscore.lru.stems import head_of, host_of
 from corpuscore.lru.urls import is_ip_address
 
 
@@ -26,7 +26,7 @@ def domain_prefix(lru: str) -> str:
     head = head_of(lru)
     host = host_of(head)
     surplus = host.count(".") - (registered_domain(host) or host).count(".")
-    return first_stems(head, count_stems(head) - surplus) if surplus else head
+    return head.rsplit("|h:", surplus)[0] + "|" if surplus else head
 
 
 def is_public_suffix(prefix: str) -> bool:

@@ -27,8 +27,7 @@ def ancestors(lru: str, longer_than: int = 0) -> list[str]:
 
 
 def head_of(lru: str) -> str:
-    end = lru.find("|p:") + 1 or lru.find("|q:") + 1
-    return lru[:end] if end else lru
+    return lru[: lru.find("|p:") + 1 or lru.find("|q:") + 1 or None]
 
 
 def host_of(lru: str) -> str:
@@ -68,15 +67,14 @@ def readable_stem(stem: str) -> str:
 
 def default_name(prefix: str) -> str:
     """What a web entity is called until someone names it: `example.org/blog`."""
-    labels: list[str] = []
-    port = tail = ""
-    for stem in stems_of(prefix)[1:]:
-        if stem[0] == "h":
-            labels.insert(0, readable_stem(stem))
-        elif stem[0] == "t":
-            port = stem[1:]
-        else:
-            tail += ("/" if stem[0] == "p" else "?") + readable_stem(stem)
+    head = head_of(prefix)
+    start, *labels = head[:-1].split("|h:")
+    labels.reverse()
+    if "xn--" in head:
+        labels = [readable_stem("h:" + label) for label in labels]
+    port, tail = start.partition("|t")[2], ""
+    for stem in stems_of(prefix[len(head) :]):
+        tail += ("/" if stem[0] == "p" else "?") + readable_stem(stem)
     if len(labels) > 2 and labels[0] == "www":
         del labels[0]
     return ".".join(labels) + port + tail

@@ -23,7 +23,7 @@ from corpuscore.lru import (
 from corpuscore.memory.arrays import ints
 from corpuscore.memory.boundaries import PrefixTrie, by_head
 from corpuscore.memory.moves import Moves, find_moves, pages_under, tally_moves
-from corpuscore.memory.records import EntityRecord, delete_records, load_records, save_records
+from corpuscore.memory.records import EntityRecord, RecordChanges, delete_records, load_records
 from corpuscore.memory.schema.core import named_pages, pages, rules
 from corpuscore.memory.structure import Reader, Writer
 from corpuscore.memory.tally import Tally
@@ -53,7 +53,7 @@ class Draft:
         self._to_reconsider: set[str] = set()
         self._new_owners: list[int] = []
         self._new_page_groups: dict[str, list[str]] = {}
-        self._tally = Tally()
+        self.tally = Tally()
 
     # Entities
 
@@ -164,10 +164,10 @@ class Draft:
             self._apply_rules(self._new_page_groups)
             self.trie.load(self.reader, self._new_page_groups)  # new entities may divide hosts
             self._new_owners = self.trie.owners(self._new_page_groups)
-            self._tally.count("pages", ints(self._new_owners), 1)
+            self.tally.count("pages", ints(self._new_owners), 1)
         forgotten = ints(self.forgotten_pages.values())
         self.moves = find_moves(self.reader, self.trie, self._changed_prefixes, forgotten)
-        with_fetched_pages = set(tally_moves(self.reader, self.moves, self._tally).tolist())
+        with_fetched_pages = set(tally_moves(self.reader, self.moves, self.tally).tolist())
         self.load(parent for parent in set(carved.values()) if parent)
         for entity_id in with_fetched_pages.intersection(carved):
             if parent := self.carved_from(entity_id):
@@ -181,11 +181,14 @@ class Draft:
         read = {id_: record for id_, record in self.before.items() if record}
         return bool(read) and load_records(writer, read) != read
 
-    def write(self, writer: Writer) -> None:
+    def write(self, writer: Writer, with_tally: bool = True) -> None:
+        """A caller with more to count may write the tally itself, if no entity is removed."""
         changed = self.changed_entities()
-        if changed:
-            before = {id_: self.before[id_] for id_ in changed}
-            save_records(writer, before, {id_: self.after[id_] for id_ in changed})
+        before = {id_: self.before[id_] for id_ in changed}
+        after = {id_: self.after[id_] for id_ in changed}
+        writer.insert_pages(list(self.new_pages), lambda: RecordChanges(before, after)).write(
+            writer
+        )
         if self._entities_created:
             writer.counters.next_entity += self._entities_created
         for prefix in self.rules_before:
@@ -193,13 +196,13 @@ class Draft:
             if rule := self.rules.rules.get(prefix):
                 writer.execute(rules.insert().values(prefix=prefix, rule=rule))
         self._write_pages(writer)
-        self._tally.write(writer)
+        if with_tally:
+            self.tally.write(writer)
         delete_records(writer, [id_ for id_ in changed if self.after[id_] is None])
 
     def _write_pages(self, writer: Writer) -> None:
         writer.set_owners(self.moves.page_ids, self.moves.new_owners, moving=True)
         if self.new_pages:
-            writer.insert_pages(list(self.new_pages))
             lrus = chain.from_iterable(self._new_page_groups.values())
             ids = ints(map(self.new_pages.__getitem__, lrus))
             writer.set_owners(ids, ints(self._new_owners), moving=False)

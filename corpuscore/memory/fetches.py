@@ -98,11 +98,11 @@ def stored_links(reader: Reader, page_ids: Iterable[int]) -> dict[int, Ints]:
     }
 
 
-def replace_links(writer: Writer, links: dict[int, tuple[float, Ints] | None]) -> None:
+def replace_links(
+    writer: Writer, links: dict[int, tuple[float, Ints] | None], tally: Tally | None = None
+) -> None:
     """Give pages a time and distinct targets, or with None, take their 2xx fetch away."""
-    if not links:
-        return
-    tally = Tally()
+    tally = tally or Tally()
     for block in links_of(writer, ints(links)):
         _count(writer, tally, block, -1)
     held = {page_id: value for page_id, value in links.items() if value}

@@ -5,13 +5,14 @@ No page moves and no rule has anything to add there, so most of what a draft wor
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from corpuscore.lru import default_name, head_of, lru_to_url, spellings
 from corpuscore.memory.arrays import ints
 from corpuscore.memory.moves import IN_SUBTREE
-from corpuscore.memory.records import EntityRecord, save_records
+from corpuscore.memory.records import EntityRecord, RecordChanges
 from corpuscore.memory.reversal import Reversal, save_reversal
 from corpuscore.memory.structure import Writer
 from corpuscore.memory.tally import Tally
@@ -79,9 +80,9 @@ def _write(
 ) -> None:
     first = writer.counters.next_page
     page_ids = list(range(first, first + len(owners)))
-    save_records(writer, dict.fromkeys(records), records)
+    changes = partial(RecordChanges, dict.fromkeys(records), records)
+    writer.insert_pages(list(owners), changes).write(writer)
     writer.counters.next_entity += len(records)
-    writer.insert_pages(list(owners))
     writer.sql("INSERT INTO named_pages SELECT value FROM json_each(?)", json_text(page_ids))
     writer.set_owners(ints(page_ids), ints(owners.values()), moving=False)
     tally = Tally()

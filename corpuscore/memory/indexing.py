@@ -1,8 +1,8 @@
 """Taking in pages and their links. All of it runs inside `Memory.indexing()`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, repeat
-from typing import NamedTuple, TypeVar
+from itertools import chain, compress, repeat
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,12 +19,14 @@ from corpuscore.memory.fetches import (
 from corpuscore.memory.links import LinkBlock
 from corpuscore.memory.reversal import FormerFetch, reversal_of, save_reversal
 from corpuscore.memory.structure import Memory, Writer
+from corpuscore.memory.tally import Tally
 
 T = TypeVar("T")
 # Turns a link as given into an LRU, or None to skip it.
 Resolver = Callable[[str], str | None]
-_LINKS_PER_SLICE = 30_000
-_LINKS_PER_SLICE_WHILE_CURATED = 1500
+# A slice takes about a tenth of the time since a person last wrote: from 10 to 400 ms.
+_LINKS_PER_UNATTENDED_SECOND = 20_000
+_FEWEST_LINKS_PER_SLICE, _MOST_LINKS_PER_SLICE = 1500, 80_000
 _LINKS_COSTING_AS_MUCH_AS_A_PAGE = 10
 
 
@@ -73,9 +75,9 @@ def store_pages(
     redirect_ids = [redirects.get(page.redirects_to or "") for page in pages]
     link_ids = _link_ids(draft, [page.links if page.succeeded else () for page in pages], resolve)
     draft.settle()
-    draft.write(writer)
+    draft.write(writer, with_tally=False)
     stored = Stored(page_ids, link_ids, redirect_ids, len(draft.made_by_rules))
-    former = _record_fetches(writer, pages, stored, keep_former=step_id is not None)
+    former = _record_fetches(writer, pages, stored, draft.tally, keep_former=step_id is not None)
     if step_id is not None:
         reversal = reversal_of(draft)
         reversal.fetches = former
@@ -90,9 +92,8 @@ def slices(memory: Memory, items: Iterable[T], links: Callable[[T], int]) -> Ite
     for item in items:
         batch.append(item)
         size += links(item) + _LINKS_COSTING_AS_MUCH_AS_A_PAGE
-        if size >= _LINKS_PER_SLICE_WHILE_CURATED and (
-            size >= _LINKS_PER_SLICE or memory.is_being_curated
-        ):
+        allowed = _LINKS_PER_UNATTENDED_SECOND * memory.seconds_unattended
+        if size >= _MOST_LINKS_PER_SLICE or size >= max(allowed, _FEWEST_LINKS_PER_SLICE):
             yield batch
             batch, size = [], 0
     if batch:
@@ -105,11 +106,10 @@ def _link_ids(draft: Draft, links: list[Sequence[str]], resolve: Resolver | None
     targets = np.fromiter(map(cache.get, written, repeat(-1)), np.int64, len(written))
     places = np.flatnonzero(targets < 0)
     missed = list(map(written.__getitem__, places.tolist()))
-    unknown = dict.fromkeys(missed, 0)
-    usable = {link: lru for link in unknown if (lru := resolve(link) if resolve else link)}
-    unknown.update(zip(usable, draft.add_pages(list(usable.values())), strict=True))
-    cache.update(unknown)
-    targets[places] = ints(map(unknown.__getitem__, missed))
+    unknown = list(dict.fromkeys(missed))
+    lrus: list[Any] = list(map(resolve, unknown)) if resolve else unknown
+    cache.update(zip(compress(unknown, lrus), draft.add_pages([*filter(None, lrus)]), strict=True))
+    targets[places] = ints(map(cache.get, missed, repeat(0)))
 
     sources = np.repeat(np.arange(len(links)), ints(map(len, links)))
     keys = distinct(pair_keys(sources, targets)[targets != 0])
@@ -118,7 +118,7 @@ def _link_ids(draft: Draft, links: list[Sequence[str]], resolve: Resolver | None
 
 
 def _record_fetches(
-    writer: Writer, pages: Sequence[FetchedPage], stored: Stored, keep_former: bool
+    writer: Writer, pages: Sequence[FetchedPage], stored: Stored, tally: Tally, keep_former: bool
 ) -> list[FormerFetch]:
     # Bodies are in another file, which must have them before a row here names them.
     body_ids, headers_ids = writer.memory.bodies.add(
@@ -166,6 +166,6 @@ def _record_fetches(
             for id_, new in records.items()
         ]
     save_fetches(writer, records.values())
-    replace_links(writer, links)
+    replace_links(writer, links, tally)
     writer.replaced_content |= bool(links)
     return former

@@ -3,6 +3,7 @@
 import time
 import unicodedata
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -33,6 +34,7 @@ class EntityRecord(msgspec.Struct, frozen=True, gc=False):
 
 
 FIELDS = EntityRecord.__struct_fields__
+Row = tuple[Any, ...]
 Records = Mapping[int, EntityRecord | None]
 _RECORDS = as_objects(
     select(*(entities.c[name] for name in FIELDS)).where(entities.c.id.in_(select(IDS)))
@@ -57,31 +59,37 @@ def fold(text: str) -> str:
     return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
 
 
-def save_records(writer: Transaction, before: Records, after: Records) -> None:
-    """Write new and changed entities, and the prefixes and tags of all."""
-    now = time.time()
-    kept = [new for new in after.values() if new]
-    writer.write_rows(
-        "INSERT OR REPLACE INTO entities (id, status, search_text, twin_key, updated_at,"
-        " created_at, lru, name, homepage, guessed_homepage, rule, prefixes, start_pages, tags,"
-        " notes) VALUES {}",
-        [_row(record, now) for record in kept],
-    )
-    created = [(record.id,) for record in kept if before[record.id] is None]
-    writer.write_rows("INSERT INTO entity_counts (id) VALUES {}", created)
-    recount_citations(
-        writer, [(new.id, old.status, new.status) for new in kept if (old := before[new.id])]
-    )
-    old_prefixes, new_prefixes = _prefix_rows(before), _prefix_rows(after)
-    released = json_text([prefix for prefix, _ in old_prefixes - new_prefixes])
-    writer.sql("DELETE FROM prefixes WHERE lru IN (SELECT value FROM json_each(?))", released)
-    writer.write_rows("INSERT INTO prefixes VALUES {}", sorted(new_prefixes - old_prefixes))
-    old_tags, new_tags = _tag_rows(before), _tag_rows(after)
-    writer.write_rows(
-        "DELETE FROM tags WHERE (category, value, entity_id) IN (SELECT * FROM (VALUES {}))",
-        sorted(old_tags - new_tags),
-    )
-    writer.write_rows("INSERT INTO tags VALUES {}", sorted(new_tags - old_tags))
+class RecordChanges:
+    """The rows that turn some entities into others. Working them out touches no database."""
+
+    def __init__(self, before: Records, after: Records) -> None:
+        now = time.time()
+        kept = [new for new in after.values() if new]
+        self._rows = [_row(record, now) for record in kept]
+        self._created = [(record.id,) for record in kept if before[record.id] is None]
+        self._statuses = [(r.id, old.status, r.status) for r in kept if (old := before[r.id])]
+        self._released, self._taken = _differences(_prefix_rows(before), _prefix_rows(after))
+        self._untagged, self._tagged = _differences(_tag_rows(before), _tag_rows(after))
+
+    def write(self, writer: Transaction) -> None:
+        """All but the removal of entities, whose links must be counted first."""
+        writer.write_rows(
+            "INSERT OR REPLACE INTO entities (id, status, search_text, twin_key, updated_at,"
+            " created_at, lru, name, homepage, guessed_homepage, rule, prefixes, start_pages,"
+            " tags, notes) VALUES {}",
+            self._rows,
+        )
+        writer.write_rows("INSERT INTO entity_counts (id) VALUES {}", self._created)
+        recount_citations(writer, self._statuses)
+        writer.write_rows(
+            "DELETE FROM prefixes WHERE lru IN (SELECT column1 FROM (VALUES {}))", self._released
+        )
+        writer.write_rows("INSERT INTO prefixes VALUES {}", self._taken)
+        writer.write_rows(
+            "DELETE FROM tags WHERE (category, value, entity_id) IN (SELECT * FROM (VALUES {}))",
+            self._untagged,
+        )
+        writer.write_rows("INSERT INTO tags VALUES {}", self._tagged)
 
 
 def delete_records(writer: Transaction, ids: list[int]) -> None:
@@ -115,15 +123,22 @@ def _row(record: EntityRecord, now: float) -> tuple[object, ...]:
     )
 
 
-def _prefix_rows(records: Records) -> set[tuple[str, int]]:
-    return {(prefix, r.id) for r in records.values() if r for prefix in r.prefixes}
+def _prefix_rows(records: Records) -> list[Row]:
+    return [(prefix, r.id) for r in records.values() if r for prefix in r.prefixes]
 
 
-def _tag_rows(records: Records) -> set[tuple[str, str, int]]:
-    return {
+def _tag_rows(records: Records) -> list[Row]:
+    return [
         (category, value, record.id)
         for record in records.values()
         if record
         for category, values in record.tags.items()
         for value in values
-    }
+    ]
+
+
+def _differences(old: list[Row], new: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows to remove and to add. SQLite adds them faster in order."""
+    if old:
+        old, new = list(set(old).difference(new)), list(set(new).difference(old))
+    return old, sorted(new, key=itemgetter(0))

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -19,7 +21,9 @@ from corpuscore.memory.schema.core import counters as counters_table
 from corpuscore.memory.transaction import Transaction, json_text
 from corpuscore.memory.turns import Turns
 
+T = TypeVar("T")
 _CURATING_SECONDS = 60
+_PAGES_WORTH_A_THREAD = 1000
 _MAX_CACHED_PAGES = 300_000
 _SAVE_COUNTERS = counters_table.update()
 
@@ -56,9 +60,14 @@ class Memory:
         self._last_urgent_write = -float("inf")
 
     @property
+    def seconds_unattended(self) -> float:
+        """Since a person last wrote."""
+        return time.monotonic() - self._last_urgent_write
+
+    @property
     def is_being_curated(self) -> bool:
         """Whether bulk work should go in small slices, because someone may be waiting."""
-        return time.monotonic() - self._last_urgent_write < _CURATING_SECONDS
+        return self.seconds_unattended < _CURATING_SECONDS
 
     @contextmanager
     def reading(self) -> Iterator["Reader"]:
@@ -147,10 +156,21 @@ class Writer(Reader):
         self.changed_owners: Owners | None = None
         self.replaced_content = False
 
-    def insert_pages(self, lrus: list[str]) -> None:
-        """They get the ids from `next_page` on, which moves once they have owners."""
+    def insert_pages(self, lrus: list[str], meanwhile: Callable[[], T]) -> T:
+        """They get the ids from `next_page` on, which moves once they have owners.
+
+        SQLite inserts them on another core during `meanwhile`, which must leave it alone.
+        """
         query = "INSERT INTO pages SELECT ? + key, value FROM json_each(?)"
-        self.sql(query, self.counters.next_page, json_text(lrus))
+        if len(lrus) < _PAGES_WORTH_A_THREAD:
+            if lrus:
+                self.sql(query, self.counters.next_page, json_text(lrus))
+            return meanwhile()
+        with ThreadPoolExecutor(1) as other:
+            inserting = other.submit(self.sql, query, self.counters.next_page, json_text(lrus))
+            result = meanwhile()
+        inserting.result()
+        return result
 
     def set_owners(self, page_ids: Ints, entity_ids: Ints, moving: bool) -> None:
         if len(page_ids):

@@ -22,8 +22,9 @@ def add_pages(memory: Memory, parsers: DeadlinePool, pages: Sequence[NewPage]) -
     links = new_entities = 0
     for batch in slices(memory, _as_fetched(parsers, pages, lrus), lambda page: len(page.links)):
         with memory.indexing() as writer:
+            now = time.time()  # only here is it sure to be the newest
             for page in batch:
-                page.fetched_at = time.time()  # only now is it sure to be the newest
+                page.fetched_at = now
             stored = store_pages(writer, batch, _resolve)
         links += sum(map(len, stored.link_ids))
         new_entities += stored.new_entities

@@ -67,7 +67,7 @@ class Tally:
         new = old + changes
         sources, targets = keys >> 32, keys & LOW_HALF
         rows = np.column_stack([sources, targets, new])
-        writer.write_rows("INSERT OR REPLACE INTO entity_links VALUES {}", rows[new > 0].tolist())
+        writer.write_rows("INSERT OR REPLACE INTO entity_links VALUES {}", rows[new > 0])
         if not new.all():
             writer.sql(
                 "DELETE FROM entity_links WHERE (source, target) IN"
@@ -108,7 +108,7 @@ class Tally:
             f"INSERT INTO entity_counts VALUES {{}} ON CONFLICT (id) DO UPDATE SET {sums},"
             f" first_seen = nullif(min(coalesce(first_seen, {_NEVER}), excluded.first_seen),"
             f" {_NEVER}), last_seen = nullif(max(coalesce(last_seen, 0), excluded.last_seen), 0)",
-            rows[ids != 0].tolist(),
+            rows[ids != 0],
         )
 
 

@@ -11,7 +11,9 @@ from itertools import chain
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 import sqlalchemy as sa
+from numpy.typing import NDArray
 
 from corpuscore.shapes.encoded import Json
 
@@ -59,15 +61,17 @@ class Transaction:
         to run, so everyday ones are built once."""
         return Json(self.value(prepared, **parameters), list[shape])  # type: ignore[valid-type]
 
-    def write_rows(self, template: str, rows: Sequence[Sequence[object]]) -> None:
+    def write_rows(self, template: str, rows: Sequence[Sequence[object]] | NDArray[Any]) -> None:
         """Run a statement whose `VALUES {}` stands for all these rows."""
-        if not rows:
+        if not len(rows):
             return
         placeholders = f"({','.join('?' * len(rows[0]))})"
         done = 0
         for size in _ROWS_PER_STATEMENT:
             while len(rows) - done >= size:
-                values = tuple(chain.from_iterable(rows[done : done + size]))
+                some = rows[done : done + size]
+                is_array = isinstance(some, np.ndarray)
+                values = tuple(np.ravel(some).tolist() if is_array else chain.from_iterable(some))
                 text = template.format(",".join([placeholders] * size))
                 self.connection.exec_driver_sql(text, values)
                 done += size
