@@ -70,10 +70,9 @@ class Transaction:
         for size in _ROWS_PER_STATEMENT:
             while len(rows) - done >= size:
                 some = rows[done : done + size]
-                is_array = isinstance(some, np.ndarray)
-                values = tuple(np.ravel(some).tolist() if is_array else chain.from_iterable(some))
+                flat = some.ravel().tolist() if isinstance(some, np.ndarray) else chain(*some)
                 text = template.format(",".join([placeholders] * size))
-                self.connection.exec_driver_sql(text, values)
+                self.connection.exec_driver_sql(text, tuple(flat))
                 done += size
 
 
