@@ -17,7 +17,7 @@ from sqlalchemy import (
 metadata = MetaData()
 
 
-def _count(name: str, start: int = 0) -> Column[int]:
+def count_column(name: str, start: int = 0) -> Column[int]:
     return Column(name, Integer, nullable=False, server_default=text(str(start)))
 
 
@@ -25,11 +25,11 @@ def _count(name: str, start: int = 0) -> Column[int]:
 counters = Table(
     "counters",
     metadata,
-    _count("next_page", 1),
-    _count("next_entity", 1),
-    _count("owners_version"),
-    _count("revision"),
-    _count("page_links"),
+    count_column("next_page", 1),
+    count_column("next_entity", 1),
+    count_column("owners_version"),
+    count_column("revision"),
+    count_column("page_links"),
 )
 
 entities = Table(
@@ -57,11 +57,11 @@ entity_counts = Table(
     "entity_counts",
     metadata,
     Column("id", Integer, primary_key=True),
-    _count("pages"),
-    _count("crawled_pages"),
-    _count("indegree"),
-    _count("outdegree"),
-    _count("cited_by_in"),
+    count_column("pages"),
+    count_column("crawled_pages"),
+    count_column("indegree"),
+    count_column("outdegree"),
+    count_column("cited_by_in"),
     Column("first_seen", Integer),
     Column("last_seen", Integer),
 )

@@ -2,12 +2,7 @@
 
 from sqlalchemy import JSON, Boolean, Column, Float, Index, Integer, Table, Text, text
 
-from corpuscore.memory.schema.core import metadata
-
-
-def _count(name: str) -> Column[int]:
-    return Column(name, Integer, nullable=False, server_default=text("0"))
-
+from corpuscore.memory.schema.core import count_column, metadata
 
 # An entity shows the state and reason of its row with the greatest id.
 crawls = Table(
@@ -21,14 +16,14 @@ crawls = Table(
     Column("name", Text, nullable=False),  # for when the entity is gone
     Column("held", Boolean, nullable=False, default=False),  # paused, and not by a user
     Column("revision", Integer, nullable=False, index=True),  # orders changes, for events
-    _count("pages"),
-    _count("queued"),
-    _count("errors"),
-    _count("unchanged"),
-    _count("redirects"),
-    _count("skipped"),
-    _count("skipped_links"),
-    _count("entries"),  # rows ever put in its frontier
+    count_column("pages"),
+    count_column("queued"),
+    count_column("errors"),
+    count_column("unchanged"),
+    count_column("redirects"),
+    count_column("skipped"),
+    count_column("skipped_links"),
+    count_column("entries"),  # rows ever put in its frontier
     Column("seconds", Float, nullable=False, default=0),  # spent running
     Column("created_at", Float, nullable=False),
     Column("started_at", Float),
@@ -95,10 +90,10 @@ snowballs = Table(
     Column("id", Integer, primary_key=True),
     Column("state", Text, nullable=False),
     Column("reason", Text),
-    _count("round"),
+    count_column("round"),
     Column("rounds", Integer, nullable=False),
     Column("min_citations", Integer, nullable=False),
-    _count("entities"),
+    count_column("entities"),
     Column("max_entities", Integer, nullable=False),
     Column("total_pages", Integer),
     Column("started_at", Float, nullable=False),
