@@ -7,6 +7,7 @@ from corpuscore.crawls.intake import credit_waiting_links
 from corpuscore.crawls.run import Outcome, Run
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader, Writer
+from corpuscore.memory.pages import lrus_in_order
 from corpuscore.shapes.crawls import State
 from corpuscore.shapes.fetching import Failure
 
@@ -55,7 +56,7 @@ def verdict(reader: Reader, run: Run) -> tuple[State, str | None]:
         return "failed", f"Stopped with {_pages(run.queued)} left. {abandoned[0]}"
     moved = groups.get(Outcome.MOVED)
     if moved and moved.depth == 0 and moved.leads_to and run.counts.pages <= 1:
-        url = lru_to_url(frontier.lrus_of(reader, [moved.leads_to])[0])
+        url = lru_to_url(lrus_in_order(reader, [moved.leads_to])[0])
         return "finished", f"The site has moved to {url}, which is in another web entity."
     if not run.counts.pages and not run.queued:
         return "failed", _why_nothing(groups)

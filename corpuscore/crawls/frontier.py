@@ -11,6 +11,7 @@ from corpuscore.crawls.traps import page_key
 from corpuscore.lru import lru_to_url
 from corpuscore.memory.arrays import Ints, ints
 from corpuscore.memory.links import links_of
+from corpuscore.memory.pages import lrus_in_order
 from corpuscore.memory.structure import Reader, Writer
 from corpuscore.memory.transaction import json_text
 from corpuscore.shapes.fetching import Failure
@@ -54,7 +55,7 @@ def offers(run: Run, owners: Ints, targets: Ints, depth: int) -> list[Offer]:
 def widen(writer: Writer, offered: list[Offer]) -> None:
     """Add the pages not met before. A shorter way to one is pushed on through its stored links."""
     while offered:
-        lrus = lrus_of(writer, [offer.page_id for offer in offered])
+        lrus = lrus_in_order(writer, [offer.page_id for offer in offered])
         best: dict[tuple[int, int], tuple[Offer, str]] = {}
         for offer, lru in zip(offered, lrus, strict=True):
             place = (offer.run.id, page_key(lru))
@@ -182,7 +183,9 @@ def has_deeper_pages(reader: Reader, run: Run) -> bool:
     for block in links_of(reader, ints(last)):
         inside = block.targets[reader.owners[block.targets] == run.entity_id]
         # Some of these may have been met under another spelling.
-        keys = {page_key(lru) for lru in lrus_of(reader, np.setdiff1d(inside, met)[:500].tolist())}
+        keys = {
+            page_key(lru) for lru in lrus_in_order(reader, np.setdiff1d(inside, met)[:500].tolist())
+        }
         query = (
             "SELECT count(*) FROM frontier"
             " WHERE crawl_id = ? AND key IN (SELECT value FROM json_each(?))"
@@ -190,11 +193,3 @@ def has_deeper_pages(reader: Reader, run: Run) -> bool:
         if keys and reader.sql(query, run.id, json_text(list(keys))).scalar_one() < len(keys):
             return True
     return False
-
-
-def lrus_of(reader: Reader, page_ids: list[int]) -> list[str]:
-    lrus: list[str] = reader.sql_json(
-        "SELECT json_group_array((SELECT lru FROM pages WHERE pages.id = value)) FROM json_each(?)",
-        json_text(page_ids),
-    )
-    return lrus

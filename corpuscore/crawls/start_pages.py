@@ -5,11 +5,11 @@ from collections.abc import Collection
 import numpy as np
 from sqlalchemy import select
 
-from corpuscore.crawls.frontier import lrus_of
 from corpuscore.lru import parse_lru, spellings
 from corpuscore.memory import Reader
 from corpuscore.memory.arrays import count_each, ints, joined
 from corpuscore.memory.links import links_near
+from corpuscore.memory.pages import lrus_in_order
 from corpuscore.memory.records import EntityRecord
 from corpuscore.memory.schema.core import entity_counts, fetches, named_pages, pages
 from corpuscore.memory.transaction import among
@@ -73,6 +73,6 @@ def _most_cited(reader: Reader, entity_ids: list[int]) -> dict[int, list[str]]:
 
 def _by_owner(reader: Reader, page_ids: list[int]) -> dict[int, list[str]]:
     found: dict[int, list[str]] = {}
-    for page_id, lru in zip(page_ids, lrus_of(reader, page_ids), strict=True):
+    for page_id, lru in zip(page_ids, lrus_in_order(reader, page_ids), strict=True):
         found.setdefault(int(reader.owners[page_id]), []).append(lru)
     return found

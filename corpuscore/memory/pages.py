@@ -45,8 +45,19 @@ def page_id_of(reader: Reader, lru: str) -> int:
     return page_id
 
 
+def lrus_in_order(reader: Reader, page_ids: Sequence[int]) -> list[str]:
+    """The LRU of each of these known pages."""
+    lrus: list[str] = reader.sql_json(
+        "SELECT json_group_array((SELECT lru FROM pages WHERE pages.id = value)) FROM json_each(?)",
+        json_text(page_ids),
+    )
+    return lrus
+
+
 def lrus_of(reader: Reader, page_ids: Iterable[int]) -> dict[int, str]:
-    return dict(reader.rows(select(pages).where(pages.c.id.in_(among(page_ids)))))
+    """By ascending id, leaving out any page that is gone."""
+    ids = sorted(set(page_ids))
+    return {id_: lru for id_, lru in zip(ids, lrus_in_order(reader, ids), strict=True) if lru}
 
 
 def fetch_of(reader: Reader, page_id: int) -> FetchRecord:
