@@ -9,6 +9,7 @@ from corpuscore.crawls.fetching.fetcher import Fetcher, origins_of
 from corpuscore.crawls.fetching.session import Session
 from corpuscore.crawls.intake import ONLY_SCRIPT
 from corpuscore.crawls.opening import corpus_options
+from corpuscore.crawls.reasons import Reason, of_error
 from corpuscore.crawls.start_pages import start_pages
 from corpuscore.errors import LimitExceeded
 from corpuscore.lru import lru_to_url, parse_lru, url_to_lru
@@ -46,19 +47,23 @@ def check_start_pages(
         ends = owners_of_pages(reader, [url_to_lru(url) for url, _ in visited])
     checks = []
     for lru, (url, record), start, end in zip(lrus, visited, starts, ends, strict=True):
-        reason = record.error
+        reason = _trouble(record)
         if start != entity_id:
-            reason = "The page belongs to another web entity."
+            reason = Reason("no_start_page", "The page belongs to another web entity.")
         elif end != entity_id:
-            reason = f"The page has moved to {url}, which is in another web entity."
-        elif record.only_script:
-            reason = ONLY_SCRIPT
-        elif record.is_success and record.body is None:
-            reason = "The page is not HTML, so it has no links to follow."
-        links = len(record.links)
-        checks.append(
-            StartPageCheck(
-                lru_to_url(lru), reason is None, reason, record.status, url, record.title, links
-            )
-        )
+            sentence = f"The page has moved to {url}, which is in another web entity."
+            reason = Reason("moved", sentence)
+        cause, why, _ = reason or (None, None, None)
+        found = (record.status, url, record.title, len(record.links))
+        checks.append(StartPageCheck(lru_to_url(lru), reason is None, cause, why, *found))
     return checks
+
+
+def _trouble(record: Record) -> Reason | None:
+    if record.error:
+        return of_error(record.failure, record.error)
+    if record.only_script:
+        return Reason("only_script", ONLY_SCRIPT)
+    if record.is_success and record.body is None:
+        return Reason("unreadable", "The page is not HTML, so it has no links to follow.")
+    return None

@@ -11,6 +11,7 @@ from corpuscore.crawls import endings, jobs, snowballs
 from corpuscore.crawls.cookies import CookieFile, by_domain
 from corpuscore.crawls.fetching.fetcher import Fetcher
 from corpuscore.crawls.plan import make_plan, read_settings
+from corpuscore.crawls.reasons import BY_USER
 from corpuscore.crawls.run import Outcome
 from corpuscore.crawls.scheduler import Scheduler
 from corpuscore.errors import Conflict, LimitExceeded, NotFound
@@ -184,7 +185,7 @@ class Crawls:
 
     def cancel_snowball(self, snowball_id: int) -> Snowball:
         with self._changing(adding_links=True) as writer:
-            snowballs.end(writer, [snowball_id], "cancelled", "Cancelled by a user.")
+            snowballs.end(writer, [snowball_id], "cancelled", BY_USER.sentence)
             own = select(crawls.c.id).where(crawls.c.snowball_id == snowball_id, jobs.IS_ACTIVE)
             self._cancel(writer, writer.column(own))
             for snowball in snowballs.read(writer, tables.snowballs.c.id == snowball_id):
@@ -206,7 +207,7 @@ class Crawls:
     def _cancel(self, writer: Writer, crawl_ids: list[int]) -> None:
         runs = self._scheduler.runs
         for crawl_id in crawl_ids:
-            endings.end(writer, crawl_id, "cancelled", "Cancelled by a user.")
+            endings.end(writer, crawl_id, "cancelled", BY_USER)
         self._scheduler.drop([runs[id_] for id_ in crawl_ids if id_ in runs])
 
     def _retry(self, writer: Writer, crawl: CrawlDetails) -> None:
@@ -254,4 +255,5 @@ class Crawls:
         for crawl in found:
             if crawl.id in unsaved:
                 crawl.state, crawl.reason, crawl.can_resume = "failed", unsaved[crawl.id], True
+                crawl.cause = "server"
         return found

@@ -4,14 +4,18 @@ from typing import NamedTuple
 
 from corpuscore.crawls import frontier, jobs
 from corpuscore.crawls.intake import credit_waiting_links
+from corpuscore.crawls.reasons import ENTITY_GONE, Reason, of_error
 from corpuscore.crawls.run import Outcome, Run
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader, Writer
 from corpuscore.memory.pages import lrus_in_order
-from corpuscore.shapes.crawls import State
+from corpuscore.shapes.crawls import Cause, State
 from corpuscore.shapes.fetching import Failure
 
-ENTITY_GONE = "The web entity was merged or deleted."
+_ONLY_SCRIPT = Reason(
+    "only_script",
+    "The site is only script: it shows nothing without JavaScript. Crawl it with render.",
+)
 _LIMITS = (Failure.TOO_LARGE, Failure.TOO_SLOW, Failure.REDIRECTS)
 _NOT_ERRORS = frozenset(Outcome) - {Outcome.STATUS} | {Failure.DISALLOWED}
 
@@ -27,7 +31,7 @@ class _Group(NamedTuple):
     priority: int
 
 
-def end(writer: Writer, crawl_id: int, state: State, reason: str | None) -> None:
+def end(writer: Writer, crawl_id: int, state: State, reason: Reason | None) -> None:
     credit_waiting_links(writer, crawl_id)
     writer.sql("DELETE FROM frontier WHERE crawl_id = ? AND key < 0 AND kind = 2", crawl_id)
     jobs.set_state(writer, [crawl_id], state, reason)
@@ -39,7 +43,7 @@ def end(writer: Writer, crawl_id: int, state: State, reason: str | None) -> None
     )
 
 
-def verdict(reader: Reader, run: Run) -> tuple[State, str | None]:
+def verdict(reader: Reader, run: Run) -> tuple[State, Reason | None]:
     if not reader.sql("SELECT 1 FROM entities WHERE id = ?", run.entity_id).first():
         return "cancelled", ENTITY_GONE
     groups = {
@@ -53,57 +57,69 @@ def verdict(reader: Reader, run: Run) -> tuple[State, str | None]:
     }
     abandoned = [why for host, why in run.given_up.items() if host > 0 and run.waiting[host]]
     if abandoned and run.budget_left > 0:
-        return "failed", f"Stopped with {_pages(run.queued)} left. {abandoned[0]}"
+        cause, sentence, _ = abandoned[0]
+        return "failed", Reason(cause, f"Stopped with {_pages(run.queued)} left. {sentence}")
     moved = groups.get(Outcome.MOVED)
     if moved and moved.depth == 0 and moved.leads_to and run.counts.pages <= 1:
         url = lru_to_url(lrus_in_order(reader, [moved.leads_to])[0])
-        return "finished", f"The site has moved to {url}, which is in another web entity."
+        sentence = f"The site has moved to {url}, which is in another web entity."
+        return "finished", Reason("moved", sentence, url)
     if not run.counts.pages and not run.queued:
         return "failed", _why_nothing(groups)
-    sentences = [_limit_reached(reader, run), *_remarks(run, groups)]
-    return "finished" if run.counts.pages else "failed", " ".join(filter(None, sentences)) or None
+    state: State = "finished" if run.counts.pages else "failed"
+    limit, remarks = _limit_reached(reader, run), _remarks(run, groups)
+    if not (reasons := [limit, *remarks] if limit else remarks):
+        return state, None
+    # A limit is what was asked for, so whatever else went wrong is the cause.
+    cause = (remarks or reasons)[0].cause
+    return state, Reason(cause, " ".join(reason.sentence for reason in reasons))
 
 
-def _why_nothing(groups: dict[str, _Group]) -> str:
+def _why_nothing(groups: dict[str, _Group]) -> Reason:
     for outcome, group in groups.items():
         if outcome == Failure.DISALLOWED:
-            return "robots.txt disallows the start page."
+            return Reason("robots", "robots.txt disallows the start page.")
         if outcome not in _NOT_ERRORS and group.note:
-            return group.note
+            return of_error(outcome, group.note)
     if Outcome.EXCLUDED in groups:
-        return "The start page matches an excluded pattern."
+        return Reason("no_start_page", "The start page matches an excluded pattern.")
     if Outcome.REDIRECT in groups and Outcome.FOREIGN not in groups:
-        return "The start page redirects in a loop."
-    return "No start page belongs to this web entity. Set its start_pages to pages of its own."
+        return Reason("redirects", "The start page redirects in a loop.")
+    return Reason(
+        "no_start_page",
+        "No start page belongs to this web entity. Set its start_pages to pages of its own.",
+    )
 
 
-def _limit_reached(reader: Reader, run: Run) -> str | None:
-    left = f"with {_pages(run.queued)} left"
+def _limit_reached(reader: Reader, run: Run) -> Reason | None:
+    def stopped(cause: Cause, limit: str) -> Reason:
+        return Reason(cause, f"Stopped at the {limit}, with {_pages(run.queued)} left.")
+
+    plan = run.plan
     if run.queued and run.is_lost_in_redirects:
-        return f"Stopped at the limit of {run.counts.redirects:,} redirects, {left}."
+        return stopped("redirects", f"limit of {run.counts.redirects:,} redirects")
     if run.queued and run.budget_left <= 0:
-        return f"Stopped at the page limit (max_pages) of {run.plan.max_pages:,}, {left}."
+        return stopped("page_limit", f"page limit (max_pages) of {plan.max_pages:,}")
     if run.queued:
-        return f"Stopped at the time limit (max_time) of {run.plan.max_time:g} seconds, {left}."
+        return stopped("time_limit", f"time limit (max_time) of {plan.max_time:g} seconds")
     if frontier.has_deeper_pages(reader, run):
-        return f"Stopped at the depth limit of {run.plan.depth}; the site has deeper pages."
+        sentence = f"Stopped at the depth limit of {plan.depth}; the site has deeper pages."
+        return Reason("depth_limit", sentence)
     return None
 
 
-def _remarks(run: Run, groups: dict[str, _Group]) -> list[str]:
+def _remarks(run: Run, groups: dict[str, _Group]) -> list[Reason]:
     """What would otherwise pass for a site that has little to say."""
     counts, remarks = run.counts, []
     if (script := groups.get(Outcome.SCRIPT)) and script.pages * 2 >= counts.pages:
-        remarks.append(
-            "The site is only script: it shows nothing without JavaScript. Crawl it with render."
-        )
+        remarks.append(_ONLY_SCRIPT)
     if (denied := groups.get(Failure.DISALLOWED)) and denied.pages > counts.pages:
-        remarks.append(f"robots.txt disallows {_pages(denied.pages)}.")
+        remarks.append(Reason("robots", f"robots.txt disallows {_pages(denied.pages)}."))
     errors = [group for outcome, group in groups.items() if outcome not in _NOT_ERRORS]
     commonest = max(errors, key=lambda group: group.pages, default=None)
     for group in errors:
         if group.outcome in _LIMITS or (group is commonest and counts.errors > counts.pages):
-            remarks.append(f"{_pages(group.pages)} failed: {group.note}")
+            remarks.append(of_error(group.outcome, f"{_pages(group.pages)} failed: {group.note}"))
     return remarks
 
 

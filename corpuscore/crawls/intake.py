@@ -7,6 +7,7 @@ from corpuscore.crawls import frontier, shorteners
 from corpuscore.crawls.fetching.hosts import is_host_trouble
 from corpuscore.crawls.fetching.session import MAX_REDIRECTS, too_many_redirects
 from corpuscore.crawls.frontier import Offer, Settled
+from corpuscore.crawls.reasons import of_error
 from corpuscore.crawls.run import Entry, Kind, Outcome, Run
 from corpuscore.crawls.traps import page_key
 from corpuscore.memory import FetchedPage, Writer, add_links, ensure_pages, store_pages
@@ -86,7 +87,7 @@ class Intake:
         run, entry, record, fetched = page
         counts = run.counts
         if record.failure in _NOT_NOW:
-            run.given_up[entry.host] = record.error or ""
+            run.given_up[entry.host] = of_error(record.failure, record.error or "")
             return
         if record.failure is Failure.DISALLOWED:
             counts.skipped += 1
@@ -127,7 +128,7 @@ class Intake:
         run.troubles[entry.host] += 1
         if run.troubles[entry.host] >= MAX_TROUBLES_IN_A_ROW:
             sentence = f"{MAX_TROUBLES_IN_A_ROW} pages failed in a row. {record.error}"
-            run.given_up[entry.host] = sentence
+            run.given_up[entry.host] = of_error(record.failure, sentence)
 
     def _settle(
         self, run: Run, entry: Entry, outcome: str, note: str | None, leads_to: int | None = None

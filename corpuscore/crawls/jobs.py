@@ -12,6 +12,7 @@ from msgspec.structs import astuple
 from sqlalchemy import ColumnElement, case, func, select
 
 from corpuscore.crawls.plan import Plan
+from corpuscore.crawls.reasons import Reason
 from corpuscore.crawls.run import Run
 from corpuscore.memory import Reader, Writer
 from corpuscore.memory.labels import take_in
@@ -90,10 +91,15 @@ def add(writer: Writer, entity_ids: Sequence[int], plan: Plan, **columns: object
 
 
 def set_state(
-    writer: Writer, ids: Iterable[int], state: State, reason: str | None = None, held: bool = False
+    writer: Writer,
+    ids: Iterable[int],
+    state: State,
+    reason: Reason | None = None,
+    held: bool = False,
 ) -> None:
     now = time.time()
-    values: dict[str, object] = {"state": state, "reason": reason, "held": held}
+    values: dict[str, object] = {"state": state, "held": held}
+    values["cause"], values["reason"], values["moved_to"] = reason or (None, None, None)
     values["finished_at"] = None if state in ACTIVE_STATES else now
     if state == "running":
         values["started_at"] = func.coalesce(crawls.c.started_at, now)

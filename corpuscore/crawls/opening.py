@@ -10,6 +10,7 @@ from corpuscore.crawls import endings, frontier, jobs
 from corpuscore.crawls.cookies import CookieFile
 from corpuscore.crawls.fetching.fetcher import Fetcher
 from corpuscore.crawls.plan import Plan, read_settings
+from corpuscore.crawls.reasons import ENTITY_GONE
 from corpuscore.crawls.run import Counts, Kind, Run
 from corpuscore.crawls.start_pages import as_crawled_before, start_pages
 from corpuscore.lru import head_of, parse_lru
@@ -61,7 +62,7 @@ def open_runs(
                 frontier.recall(reader, run)
     with memory.indexing() as writer:
         for run in gone:
-            endings.end(writer, run.id, "cancelled", endings.ENTITY_GONE)
+            endings.end(writer, run.id, "cancelled", ENTITY_GONE)
         _seed(writer, starts)
         jobs.set_state(writer, [run.id for run in runs], "running")
         jobs.save_progress(writer, runs)

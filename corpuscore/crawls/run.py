@@ -13,6 +13,7 @@ from corpuscore.crawls.cookies import ByDomain
 from corpuscore.crawls.fetching.hosts import origin_of, paced_as
 from corpuscore.crawls.fetching.session import Session
 from corpuscore.crawls.plan import Plan, exclusion
+from corpuscore.crawls.reasons import Reason
 from corpuscore.crawls.traps import Lookalikes
 from corpuscore.lru import head_of, lru_to_url
 
@@ -101,9 +102,9 @@ class Run:
     """A cache: the least depth at which each page id has been offered to the frontier."""
     troubles: Counter[int] = field(default_factory=Counter)
     """Pages that failed in a row, by host."""
-    given_up: dict[int, str] = field(default_factory=dict)
+    given_up: dict[int, Reason] = field(default_factory=dict)
     is_pausing: bool = False
-    reason: str | None = None
+    reason: Reason | None = None
     unanswered: int = 0
     """Entries that the fetcher has. Belongs to its thread."""
 

@@ -15,6 +15,7 @@ from corpuscore.crawls.fetching.fetcher import Fetcher
 from corpuscore.crawls.inbox import Inbox
 from corpuscore.crawls.intake import Intake
 from corpuscore.crawls.opening import open_runs
+from corpuscore.crawls.reasons import Reason
 from corpuscore.crawls.run import Run
 from corpuscore.crawls.screenshots import Screenshots
 from corpuscore.errors import StorageError
@@ -210,11 +211,15 @@ class Scheduler:
     def _follow_workers(self, elapsed: float) -> None:
         """Say so while crawls wait for workers, or are slowed by robots.txt."""
         waiting = self._fetcher.waiting_reason
-        changed: dict[str | None, list[int]] = {}
+        changed: dict[Reason | None, list[int]] = {}
         for run in self.runs.values():
+            reason = None
             if waiting:
                 run.leave_out(elapsed)
-            if not run.is_pausing and run.reason != (reason := waiting or run.session.slowed_by):
+                reason = Reason("no_worker", waiting)
+            elif slowed := run.session.slowed_by:
+                reason = Reason("told_to_wait", slowed)
+            if not run.is_pausing and run.reason != reason:
                 run.reason = reason
                 changed.setdefault(reason, []).append(run.id)
         if changed:
@@ -244,7 +249,7 @@ class Scheduler:
             return
         with self._memory.indexing() as writer:
             for crawl_id in self.unsaved:
-                endings.end(writer, crawl_id, "failed", self.halted_by)
+                endings.end(writer, crawl_id, "failed", Reason("server", self.halted_by))
             rolling = snowballs.running(writer) - self.dormant_snowballs
             snowballs.end(writer, rolling, "cancelled", self.halted_by)
         self.unsaved, self.halted_by = {}, None

@@ -9,6 +9,27 @@ from corpuscore.errors import InvalidInput, quoted
 State = Literal["queued", "running", "paused", "finished", "cancelled", "failed"]
 STATES: tuple[State, ...] = get_args(State)
 ACTIVE_STATES: tuple[State, ...] = ("queued", "running", "paused")
+Cause = Literal[
+    "depth_limit",
+    "page_limit",
+    "time_limit",
+    "moved",
+    "only_script",
+    "robots",
+    "unreachable",
+    "private",
+    "http_error",
+    "redirects",
+    "unreadable",
+    "not_archived",
+    "told_to_wait",
+    "no_start_page",
+    "no_worker",
+    "server",
+    "user",
+    "entity_gone",
+]
+"""The kind of a `reason`, for programs. The sentences may be reworded; these stay."""
 
 Id = Annotated[int, Meta(ge=0, le=2**53)]
 Depth = Annotated[int, Meta(ge=0, le=2**31)]
@@ -46,8 +67,13 @@ class Crawl(Struct):
 
 
 class CrawlDetails(Crawl):
-    """A crawl with its entity's name, its limits and finer counts."""
+    """A crawl with its entity's name, its limits and finer counts.
 
+    `cause` is the kind of its `reason`. With "moved", `moved_to` is the site's new URL.
+    """
+
+    cause: Cause | None
+    moved_to: str | None
     entity_id: int
     name: str
     depth: int
@@ -85,6 +111,7 @@ class StartPageCheck(Struct):
 
     url: str
     ok: bool
+    cause: Cause | None
     reason: str | None
     http_status: int | None
     final_url: str

@@ -9,7 +9,9 @@ from contextlib import suppress
 import pytest
 
 from corpuscore.crawls.fetching.places import Places
+from corpuscore.crawls.reasons import of_error
 from corpuscore.errors import Conflict, Forbidden, InvalidInput, LimitExceeded, NotFound
+from corpuscore.shapes.fetching import Failure
 from tests.support.crawling import crawl, crawl_by_id, pages, start, wait, why
 from tests.support.servers import wait_until
 from tests.support.web import Reply, Web, closed_port, html, redirect
@@ -52,6 +54,11 @@ def test_each_blocked_site_has_a_reason_of_its_own(client):
             assert entity["crawl_state"] == ("finished" if site == script else "failed")
             assert words in entity["crawl_reason"]
             assert words in pages(client, site)[site + "/"]["error"]
+        causes = ["unreachable"] * 3 + ["http_error", "robots", "robots", "only_script"]
+        details = client.call("getCrawlDetails")
+        assert [crawl["cause"] for crawl in details] == [*causes, "redirects", None, "private"]
+        checks = [client.call("checkStartPages", site)[0] for site in (forbidden, script, good)]
+        assert [check["cause"] for check in checks] == ["http_error", "only_script", None]
         assert "loop" in client.call("getCrawls", lru=loop)[0]["reason"]
         assert not [r for r in web.requests if r.url.startswith(unlisted)]
 
@@ -65,6 +72,18 @@ def test_one_page_that_stalls_the_parser_is_marked_and_the_rest_indexed(web, cor
     ended = crawl(corpus, site)
     assert (ended["state"], ended["pages"], ended["errors"]) == ("finished", 2, 1)
     assert why(corpus, site + "/bad") == "The page took too long to parse."
+
+
+def test_every_failure_has_a_cause():
+    assert "http_error" not in {of_error(failure, "").cause for failure in Failure}
+
+
+def test_a_move_is_told_to_programs_too(web, corpus):
+    web.add("http://left.test/", redirect("http://arrived.test/home"))
+    crawl(corpus, "http://left.test/")
+    (details,) = corpus.call("getCrawlDetails")
+    assert (details["cause"], details["moved_to"]) == ("moved", "http://arrived.test/home")
+    assert corpus.call("checkStartPages", "left.test")[0]["cause"] == "moved"
 
 
 def test_a_body_that_never_ends_is_named_in_the_reason(web, corpus):

@@ -11,7 +11,9 @@ crawls = Table(
     Column("id", Integer, primary_key=True),
     Column("entity_id", Integer, nullable=False, index=True),
     Column("state", Text, nullable=False, index=True),
+    Column("cause", Text),
     Column("reason", Text),
+    Column("moved_to", Text),
     Column("lru", Text, nullable=False),
     Column("name", Text, nullable=False),  # for when the entity is gone
     Column("held", Boolean, nullable=False, default=False),  # paused, and not by a user

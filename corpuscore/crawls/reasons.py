@@ -1,0 +1,42 @@
+"""Why a crawl is not simply done: a sentence for people, and its cause for programs."""
+
+from typing import NamedTuple
+
+from corpuscore.shapes.crawls import Cause
+from corpuscore.shapes.fetching import Failure
+
+
+class Reason(NamedTuple):
+    cause: Cause
+    sentence: str
+    moved_to: str | None = None
+
+
+BY_USER = Reason("user", "Cancelled by a user.")
+ENTITY_GONE = Reason("entity_gone", "The web entity was merged or deleted.")
+
+_CAUSES: dict[str | None, Cause] = {
+    Failure.NO_SUCH_HOST: "unreachable",
+    Failure.REFUSED: "unreachable",
+    Failure.CERTIFICATE: "unreachable",
+    Failure.TIMEOUT: "unreachable",
+    Failure.CONNECTION: "unreachable",
+    Failure.PROXY: "unreachable",
+    Failure.PRIVATE: "private",
+    Failure.TOO_LARGE: "unreadable",
+    Failure.TOO_SLOW: "unreadable",
+    Failure.UNREADABLE: "unreadable",
+    Failure.BROWSER: "unreadable",
+    Failure.LOST: "unreadable",
+    Failure.NOT_ARCHIVED: "not_archived",
+    Failure.DISALLOWED: "robots",
+    Failure.NO_ROBOTS: "robots",
+    Failure.TOLD_TO_WAIT: "told_to_wait",
+    Failure.REDIRECTS: "redirects",
+    Failure.NO_WORKER: "no_worker",
+}
+
+
+def of_error(failure: str | None, sentence: str) -> Reason:
+    """An error that is none of the `Failure`s is an HTTP status."""
+    return Reason(_CAUSES.get(failure, "http_error"), sentence)
