@@ -47,6 +47,7 @@ _VALUES: dict[str, ColumnElement[Any]] = {
     "homepage": func.coalesce(entities.c.homepage, entities.c.guessed_homepage),
     "crawl_state": _of_latest_crawl(crawls.c.state),
     "crawl_reason": _of_latest_crawl(crawls.c.reason),
+    "crawl_cause": _of_latest_crawl(crawls.c.cause),
     "first_seen": func.min(func.coalesce(counts.c.first_seen, 1e18), entities.c.created_at),
     "last_seen": func.coalesce(counts.c.last_seen, entities.c.created_at),
 }

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.lru import Rule
+from corpuscore.shapes.crawls import Cause
 
 Status = Literal["IN", "OUT", "UNDECIDED", "DISCOVERED"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -53,6 +54,7 @@ class Entity(Struct):
 class EntityDetails(Entity):
     """A web entity with its notes, its dates and the number of IN entities that cite it."""
 
+    crawl_cause: Cause | None
     notes: str
     cited_by_in: int
     first_seen: str
