@@ -21,7 +21,8 @@ import psutil
 
 from benchmarks.crawl import PAGES_PER_SITE, declare, made_up_web, wait
 from benchmarks.crawl_web import made_up_page
-from corpuscore.api.serving import running, tune_interpreter
+from corpuscore.api.process import tune_interpreter
+from corpuscore.api.serving import running
 from corpuscore.client import Client
 from corpuscore.config import load_config
 from corpuscore.crawls import Fetcher

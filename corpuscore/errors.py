@@ -66,6 +66,12 @@ class Unavailable(CorpuscoreError):
     status = 503
 
 
+def error_with_code(code: int | None, message: str) -> CorpuscoreError:
+    """Make again an error that came from another process."""
+    kinds = {kind.code: kind for kind in CorpuscoreError.__subclasses__()}
+    return kinds.get(code or 0, CorpuscoreError)(message)
+
+
 def quoted(text: str, limit: int = 120) -> str:
     """Show a user's text in a message, cut short and with control characters escaped."""
     return repr(text if len(text) <= limit else text[:limit] + "…")

@@ -58,14 +58,8 @@ def make_application(server: Server) -> web.Application:
     return application
 
 
-def identify(request: web.Request, server: Server) -> Caller:
-    """Who sent a request. A long stream asks again, to end when its token is revoked."""
-    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    return server.tokens.identify(secret.strip() if scheme.lower() == "bearer" else "")
-
-
 async def _enter(server: Server, route: Route, request: web.Request) -> web.StreamResponse:
-    caller = identify(request, server) if route.access else _NOBODY
+    caller = server.identify(request) if route.access else _NOBODY
     call = Call(server, caller, request.match_info.get("corpus", DEFAULT_CORPUS))
     call.require(route.access or "any")
     return await route.handler(request, call)

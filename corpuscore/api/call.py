@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from aiohttp import web
+
 from corpuscore.config import Config
 from corpuscore.corpora import Caller, Corpus, Shared, Shelf, Tokens
 from corpuscore.errors import Forbidden, quoted
@@ -19,6 +21,11 @@ class Server:
     shelf: Shelf
     tokens: Tokens
     started_at: str = field(default_factory=iso_time)
+
+    def identify(self, request: web.BaseRequest) -> Caller:
+        """Who sent a request. A long stream asks again, to end when its token is revoked."""
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        return self.tokens.identify(secret.strip() if scheme.lower() == "bearer" else "")
 
 
 @dataclass(frozen=True)

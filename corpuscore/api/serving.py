@@ -1,11 +1,7 @@
 """Starting and stopping a server."""
 
 import asyncio
-import ctypes
-import gc
 import os
-import platform
-import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +17,6 @@ from corpuscore.errors import InvalidInput, Unavailable
 from corpuscore.holding import Holder, announce, holding
 
 _CALLS_AT_ONCE = 256
-_M_ARENA_MAX = -8  # from glibc's malloc.h
 _SECONDS_TO_FINISH_CALLS = 3
 
 
@@ -46,18 +41,6 @@ def running(config: Config, private: bool = False) -> Iterator[str]:
             shelf.resume()
         announce(config.directory, Holder(url, config.server.token if private else ""))
         yield url
-
-
-def tune_interpreter() -> None:
-    """For a process that is mostly a server, before it starts any thread."""
-    if platform.libc_ver()[0] == "glibc":
-        # Left alone, it keeps a heap for each of many threads, each at its highest size ever.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-    # A call waits this long for a busy thread each time it comes back from SQLite or a socket.
-    sys.setswitchinterval(0.0005)
-    # Indexing makes many objects and no cycles.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
 
 
 @contextmanager

@@ -38,8 +38,6 @@ async def send_file(
     request: web.Request, call: Call, name: str, chunks: Iterator[bytes]
 ) -> web.StreamResponse:
     """Send what a generator yields, running it in threads. Its first chunk may still refuse."""
-    from corpuscore.api.application import identify
-
     name = f"{call.corpus_name}-{name}"
     plain = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)
     names = f"filename=\"{plain}\"; filename*=UTF-8''{quote(name)}"
@@ -54,7 +52,7 @@ async def send_file(
         await response.prepare(request)
         while chunk is not None:
             if call.caller.name is not None and "Authorization" in request.headers:
-                identify(request, call.server)  # its token may have been revoked
+                call.server.identify(request)  # its token may have been revoked
             await asyncio.wait_for(response.write(chunk), _SECONDS_STALLED)
             chunk = await asyncio.to_thread(next, chunks, None)
     finally:

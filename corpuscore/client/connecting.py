@@ -1,17 +1,22 @@
 """Finding the server for a storage directory, or running one for the occasion."""
 
-import secrets
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from corpuscore.client.files import Client
-from corpuscore.config import Config, load_config, overridden
-from corpuscore.errors import Unavailable
-from corpuscore.holding import DirectoryHeld, Holder, is_held, read_holder
+import msgspec
 
-_SECONDS_FOR_ANOTHER_TO_START = 30
+from corpuscore.client.files import Client
+from corpuscore.config import Config, load_config
+from corpuscore.errors import Unavailable, error_with_code
+from corpuscore.holding import Holder, as_user, has_users, is_held, live_holder
+
+_SECONDS_FOR_ANOTHER_TO_START = 60
+_POLL_SECONDS = 0.01
 
 
 @contextmanager
@@ -23,30 +28,67 @@ def connect(
 ) -> Iterator[Client]:
     """A client of `server`, or of the one that holds the configured directory.
 
-    If none does, a private server runs until the block ends. It resumes no earlier crawls.
+    If none does, a private server runs until this block ends, and any other that has come to use
+    it meanwhile. It resumes no earlier crawls.
     """
     if not isinstance(config, Config):
         config = load_config(Path(config) if config else None)
     with ExitStack() as exits:
-        holder, is_private = (Holder(server), False) if server else _holder(config, exits)
-        secret = token or holder.token or config.server.token
+        holder = Holder(server) if server else live_holder(config.directory)
+        if holder is None or holder.is_private:
+            holder = exits.enter_context(_using_directory(config))
+        secret = holder.token or token or config.server.token
         client = exits.enter_context(Client(holder.url, corpus, secret))
-        client.is_private = is_private
+        client.is_private = holder.is_private
         yield client
 
 
-def _holder(config: Config, exits: ExitStack) -> tuple[Holder, bool]:
-    """The server to use, and whether it was started here."""
+@contextmanager
+def _using_directory(config: Config) -> Iterator[Holder]:
+    directory, holder = config.directory, None
     deadline = time.monotonic() + _SECONDS_FOR_ANOTHER_TO_START
-    while time.monotonic() < deadline:
-        if is_held(config.directory) and (holder := read_holder(config.directory)):
-            return holder, False
-        from corpuscore.api.serving import running  # slow to import, and seldom needed
-
-        token = secrets.token_urlsafe(32)
-        own = overridden(config, "server", host="127.0.0.1", port=0, allow_hosts=[], token=token)
+    with ExitStack() as launched:
         try:
-            return Holder(exits.enter_context(running(own, private=True)), token), True
-        except DirectoryHeld:
-            time.sleep(0.1)
-    raise Unavailable(f"A server holds {config.directory}, but has not said where it listens.")
+            with as_user(directory):
+                while not (holder := live_holder(directory)):
+                    if time.monotonic() > deadline:
+                        raise Unavailable(f"A server holds {directory}, but does not listen.")
+                    if not is_held(directory):
+                        launched.enter_context(_private_server(config))
+                    else:
+                        time.sleep(_POLL_SECONDS)
+                yield holder
+        finally:
+            # The last user waits for it to stop, so that the files are closed when it returns.
+            while holder and holder.is_private and live_holder(directory) == holder:
+                if has_users(directory):
+                    break
+                time.sleep(_POLL_SECONDS)
+
+
+@contextmanager
+def _private_server(config: Config) -> Iterator[None]:
+    """It may outlive this process, so it is given none of its streams. Its log is shown last."""
+    with tempfile.TemporaryFile("a+", errors="replace") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "corpuscore.api.private"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,  # Ctrl-C is for the command, which may have more to ask
+        )
+        assert process.stdin and process.stdout
+        try:
+            with process.stdin as settings:
+                settings.write(msgspec.json.encode(config))
+            with process.stdout as answer:
+                if refusal := answer.read():
+                    raise error_with_code(*msgspec.json.decode(refusal))
+            if not is_held(config.directory) and process.wait():
+                raise Unavailable("The private server could not start.")
+            yield
+        finally:
+            if not is_held(config.directory) and not has_users(config.directory):
+                process.wait()
+            log.seek(0)
+            print(log.read(), end="", file=sys.stderr)

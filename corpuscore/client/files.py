@@ -15,10 +15,11 @@ from urllib.parse import quote, urlencode
 import msgspec
 
 from corpuscore.client import methods
-from corpuscore.errors import CorpuscoreError, InvalidInput, StorageError
+from corpuscore.errors import InvalidInput, StorageError, error_with_code
 from corpuscore.shapes.entities import Statuses, TagValues
 from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport, Upload
 from corpuscore.shapes.server import CorpusInfo
+from corpuscore.shapes.topics import LoadedKeywords
 
 T = TypeVar("T")
 Source = str | Path | bytes | IO[bytes]
@@ -57,8 +58,7 @@ class Client(methods.Client):
             self.cancel_import(report.id)
             raise
         if report.error:
-            kinds = {kind.code: kind for kind in CorpuscoreError.__subclasses__()}
-            raise kinds.get(report.error_code or 0, CorpuscoreError)(report.error)
+            raise error_with_code(report.error_code, report.error)
         return report
 
     def import_text(self, text: str, options: ImportOptions | None = None) -> ImportReport:
@@ -78,6 +78,19 @@ class Client(methods.Client):
         name = name or (Path(source).resolve().name if isinstance(source, str | Path) else "")
         return self._send(f"/uploads?{_query({'name': name})}", source, progress, Upload)
 
+    def load_topic_dictionary(self, source: Source, alone: bool = False) -> LoadedKeywords:
+        """Load a table of keyword and topic. With `alone`, no built-in keyword is used."""
+        path = f"/topics/dictionary?{_query({'alone': alone})}"
+        return self._send(path, source, _ignore, LoadedKeywords)
+
+    def load_third_party_owners(self, source: Source) -> int:
+        """Load a table of domain, owner and category. Gives the number of domains."""
+        return self._send("/topics/owners", source, _ignore, int)
+
+    def load_home_pages(self, source: Source) -> list[str]:
+        """Make a web entity of each home page in a list or table. Gives their prefixes."""
+        return self._send("/topics/homepages", source, _ignore, list[str])
+
     def export(
         self,
         what: str,
@@ -88,9 +101,9 @@ class Client(methods.Client):
         progress: Progress = _ignore,
         **parameters: object,
     ) -> int:
-        """Write entities, network, pages, links, crawls, warc, methods or text. Gives the size.
+        """Write entities, network, pages, links, crawls, warc, methods, text or topics.
 
-        The format follows the file's extension unless it is given.
+        Gives the size. The format follows the file's extension unless it is given.
         """
         if format is None and isinstance(destination, str | Path):
             format = Path(destination).suffix

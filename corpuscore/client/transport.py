@@ -1,18 +1,17 @@
 """HTTP and JSON-RPC for the client."""
 
+import copy
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from types import TracebackType
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import msgspec
 import urllib3
 
-from corpuscore.errors import CorpuscoreError, InvalidInput, NotFound, Unavailable, quoted
+from corpuscore.errors import InvalidInput, NotFound, Unavailable, error_with_code, quoted
 
 F = TypeVar("F", bound=Callable[..., Any])
-_ERRORS = {error.code: error for error in CorpuscoreError.__subclasses__()}
 # The command line's words for each of the client's methods, with that method and its API name.
 COMMANDS: dict[str, tuple[Callable[..., Any], str]] = {}
 
@@ -36,16 +35,25 @@ def command(words: str, method: str) -> Callable[[F], F]:
     return note
 
 
+def _as_plain(value: Any) -> Any:
+    """NumPy's and pandas's numbers and columns, which is how a notebook holds them."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise InvalidInput(f"A parameter of the type {type(value).__name__} cannot be sent as JSON.")
+
+
 class Transport:
     """A connection to one corpus of a server. Safe to share between threads."""
 
     def __init__(
         self, url: str = "http://127.0.0.1:6978", corpus: str = "default", token: str = ""
     ) -> None:
-        self.url = url.rstrip("/").removesuffix("/rpc")
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/rpc")
+        if not token.strip().isprintable():
+            raise InvalidInput("The token holds a line break, or another unprintable character.")
         self.corpus = corpus
-        self.token = token
-        self.is_private = False  # whether the server runs only for this client
+        self.token = token.strip()
+        self.is_private = False  # whether the server stops when its users have left
         self._http = urllib3.PoolManager(
             maxsize=8, retries=False, timeout=urllib3.Timeout(connect=10, read=None)
         )
@@ -53,30 +61,30 @@ class Transport:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
         self._http.clear()
 
     def for_corpus(self, corpus: str) -> Self:
-        return type(self)(self.url, corpus, self.token)
+        """A client of another corpus on the same server. It shares this one's connections."""
+        other = copy.copy(self)
+        other.corpus = corpus
+        return other
 
     def call(self, method: str, /, *positional: object, **named: object) -> Any:
         """Call any method by its name in the API, and get plain lists and dictionaries."""
         if positional and named:
             raise InvalidInput("Give parameters all by position, or all by name.")
-        return msgspec.json.decode(self.call_for_json(method, positional or named))
+        return msgspec.json.decode(self._post(method, positional or named))
 
-    def call_for_json(self, method: str, params: object) -> msgspec.Raw:
-        body = msgspec.json.encode({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
-        with self.request("POST", "/rpc", body=body) as response:
-            return self._result(response)
+    def call_for_json(self, method: str, params: Any) -> msgspec.Raw:
+        """The result as the server wrote it. An unknown web entity always raises `NotFound`."""
+        result = self._post(method, params)
+        if result == msgspec.Raw(b'"not found"') and "lru" in params:
+            raise NotFound(f"No web entity has the prefix {quoted(str(params['lru']))}.")
+        return result
 
     @contextmanager
     def request(
@@ -88,8 +96,13 @@ class Transport:
         per_corpus: bool = True,
     ) -> Iterator[urllib3.BaseHTTPResponse]:
         """A plain HTTP request. `body` is bytes, a file or chunks; the answer is not yet read."""
-        base = f"{self.url}/corpora/{quote(self.corpus, safe='')}" if per_corpus else self.url
-        sent = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        base = (
+            f"{self.url}/corpora/{quote(self.corpus, safe='', errors='replace')}"
+            if per_corpus
+            else self.url
+        )
+        bearer = f"Bearer {self.token}".encode().decode("latin-1")  # which sends it as UTF-8
+        sent = {"Authorization": bearer} if self.token else {}
         try:
             response = self._http.request(
                 verb, base + path, body=body, headers={**sent, **(headers or {})},
@@ -104,15 +117,19 @@ class Transport:
                     response.close()
                 response.release_conn()
         except urllib3.exceptions.HTTPError as error:
-            raise Unavailable(
-                f"The server at {self.url} cannot be reached, or cut its answer short."
-            ) from error
+            raise Unavailable(f"The server at {self.url} {_trouble(error)}.") from error
 
     def _typed(self, method: str, params: dict[str, object], shape: Any) -> Any:
-        result = self.call_for_json(method, params)
-        if result == msgspec.Raw(b'"not found"') and "lru" in params:
-            raise NotFound(f"No web entity has the prefix {quoted(str(params['lru']))}.")
-        return msgspec.json.decode(result, type=shape)
+        return msgspec.json.decode(self.call_for_json(method, params), type=shape)
+
+    def _post(self, method: str, params: object) -> msgspec.Raw:
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        try:
+            body = msgspec.json.encode(request, enc_hook=_as_plain)
+        except UnicodeEncodeError as error:
+            raise InvalidInput(f"{quoted(error.object)} is not valid Unicode text.") from None
+        with self.request("POST", "/rpc", body=body) as response:
+            return self._result(response)
 
     def _result(self, response: urllib3.BaseHTTPResponse) -> msgspec.Raw:
         try:
@@ -120,9 +137,18 @@ class Transport:
         except ValueError:
             answer = None
         if answer and (fault := answer.error):
-            raise _ERRORS.get(fault.code, CorpuscoreError)(fault.data or fault.message)
+            raise error_with_code(fault.code, fault.data or fault.message)
         if answer is None or response.status >= 300:
             raise Unavailable(
                 f"{self.url} did not answer as a corpuscore server does (HTTP {response.status})."
             )
         return answer.result
+
+
+def _trouble(error: urllib3.exceptions.HTTPError) -> str:
+    if isinstance(error, urllib3.exceptions.ProtocolError):
+        return "cut its answer short"
+    if isinstance(error, urllib3.exceptions.SSLError):
+        return f"cannot be reached over TLS: {error}"
+    cause = getattr(error.__cause__, "strerror", None)
+    return f"cannot be reached: {cause}" if cause else "cannot be reached"

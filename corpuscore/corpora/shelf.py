@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from corpuscore.corpora.corpus import Corpus, Shared
+from corpuscore.crawls import has_unfinished_crawls
 from corpuscore.errors import Conflict, CorpuscoreError, InvalidInput, NotFound, quoted
 from corpuscore.memory.transaction import iso_time
 from corpuscore.shapes.server import CorpusInfo, DeletedCorpus, Grant
@@ -45,7 +46,7 @@ class Shelf:
         """Open the corpora that have work to go on with."""
         for name in self.names():
             try:
-                if Corpus.has_unfinished_work(self._directory / name):
+                if has_unfinished_crawls(self._directory / name):
                     self.get(name)
             except CorpuscoreError as error:
                 logger.error("Cannot resume the corpus %s: %s", name, error)
@@ -109,7 +110,7 @@ class Shelf:
 
     def _existing(self, name: str) -> Path:
         if name not in self.names():
-            raise NotFound(f"There is no corpus named {quoted(name)}. createCorpus makes one.")
+            raise NotFound(f"There is no corpus named {quoted(name)}. Create it first.")
         return self._directory / name
 
     def _closed(self, name: str) -> Path:

@@ -19,8 +19,6 @@ KEEP_ALIVE_SECONDS = 15
 @route("GET", "/events", "read")
 async def events(request: web.Request, call: Call) -> web.StreamResponse:
     """Server-sent `progress` events: first the crawls under way, then those that change."""
-    from corpuscore.api.application import identify
-
     crawls = await asyncio.to_thread(lambda: call.corpus.crawls)
     response = web.StreamResponse(
         headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
@@ -30,7 +28,7 @@ async def events(request: web.Request, call: Call) -> web.StreamResponse:
     # The stream ends quietly when its corpus is closed or its token revoked.
     with suppress(CorpuscoreError, ConnectionError):
         while _is_wanted(request):
-            Call(call.server, identify(request, call.server), call.corpus_name).require("read")
+            Call(call.server, call.server.identify(request), call.corpus_name).require("read")
             since, progress = await asyncio.to_thread(crawls.progress, since)
             if told != (news := (since, progress.current, progress.snowballs)):
                 told, written_at = news, time.monotonic()

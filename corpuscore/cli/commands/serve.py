@@ -27,16 +27,18 @@ def serve(
 def serve_until_stopped(config: Config) -> None:
     """Until Ctrl-C or SIGTERM."""
     # Imported here, so that commands which only call a server start quickly.
+    from corpuscore.api.process import tune_interpreter
+
+    tune_interpreter()
     from corpuscore.api.monitoring import start_logging
-    from corpuscore.api.serving import running, tune_interpreter
+    from corpuscore.api.serving import running
 
     start_logging(config.server.log_format)
     stopped = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopped.set())
-    tune_interpreter()
     with running(config) as url:
         logger.info("Serving %s at %s", config.directory, url)
-        while not stopped.wait(1):  # without a timeout, Windows would not deliver Ctrl-C
+        while not stopped.wait(1):  # a signal that reaches another thread does not end a wait
             pass
         logger.info("Stopping")
