@@ -2,8 +2,8 @@
 
     python -m benchmarks.search [--pages 100000] [--folder KEPT_BETWEEN_RUNS]
 
-Pages have about 500 made-up words, as frequent as Zipf's law has them. Their text goes
-straight to the store and its index: cleaning HTML has a benchmark of its own.
+Pages have about 500 made-up words, as frequent as Zipf's law has them, and one in twenty
+is a copy. Their text goes straight to the store: cleaning HTML has a benchmark of its own.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sqlite3
 import statistics
 import tempfile
 import time
+import zlib
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
@@ -29,11 +30,11 @@ from corpuscore.lru import url_to_lru
 from corpuscore.memory import Memory
 from corpuscore.memory.database import Database
 from corpuscore.memory.indexing import ensure_pages
-from corpuscore.text.records import PageText
-from corpuscore.text.saving import save_texts
+from corpuscore.text.records import Cleaned, PageText
+from corpuscore.text.saving import save_results
 from corpuscore.text.schema import SCHEMA
-from corpuscore.text.search.entries import Entry, tokenize
-from corpuscore.text.search.index import SearchIndex
+from corpuscore.text.search.entries import entry_of
+from corpuscore.text.sources import Source, queue
 
 VOCABULARY, WORDS_PER_PAGE, PAGES_PER_SITE, PAGES_PER_BATCH = 200_000, 500, 100, 1000
 COMMONEST = ["the", "of", "and", "to", "in", "is", "was", "are", "been"]
@@ -59,20 +60,22 @@ def zipf_urn() -> Any:
     return np.repeat(words, np.round(weights / weights.sum() * 1e7).astype(int))
 
 
-def made_up_pages(page_ids: list[int]) -> list[tuple[PageText, Entry]]:
+def made_up_pages(page_ids: list[int]) -> list[Cleaned]:
     chance, urn = np.random.default_rng(page_ids[0]), zipf_urn()
     made = []
     for page_id in page_ids:
-        size = int(WORDS_PER_PAGE * chance.uniform(0.5, 1.5))
-        words = urn[chance.integers(len(urn), size=size)].tolist()
+        if not made or page_id % 20:
+            size = int(WORDS_PER_PAGE * chance.uniform(0.5, 1.5))
+            words = urn[chance.integers(len(urn), size=size)].tolist()
         sentences = [" ".join(words[n : n + 20]).capitalize() + " €." for n in range(0, size, 20)]
         # Like most real text it is not pure ASCII, which is quicker to handle.
         main = "\n".join(" ".join(sentences[n : n + 4]) for n in range(0, len(sentences), 4))
         day = f"{2010 + page_id % 15}-06-15"
         text = PageText(page_id, "en", day, " ".join(words[:6]), main, main)
-        entry = tokenize(text)
+        entry = entry_of(text, lemmas=False)
         entry.forms += [("be", "en", form) for form in ("is", "was", "are", "been")]
-        made.append((text, entry))
+        doubt, digest = chance.random(), zlib.crc32(main.encode()) << 16 | len(main)
+        made.append(Cleaned(text, entry, doubt, doubt, digest, None))
     return made
 
 
@@ -85,15 +88,17 @@ def build(folder: Path, pages: int) -> None:
                 batches.append(
                     [int(id_) for id_ in ensure_pages(writer, [*map(url_to_lru, batch)])]
                 )
-    index = SearchIndex()
+    write_texts(folder, batches)
+
+
+def write_texts(folder: Path, batches: list[list[int]]) -> None:
     with ProcessPoolExecutor(2) as pool:
         made = pool.map(made_up_pages, batches)
         with closing(Database(folder / "text.sqlite", SCHEMA)) as database:
-            with database.writing() as writer:
-                index.create(writer)
-            for texts in made:
+            for pages in made:
                 with database.writing() as writer:
-                    save_texts(writer, index, texts)
+                    queue(writer, [Source(page.text.page_id, 0, 0, None) for page in pages])
+                    save_results(writer, pages, held=[], removed=[])
 
 
 def scan(path: Path, wanted: str) -> set[int]:
@@ -120,36 +125,52 @@ def measure(client: Client, texts: Path) -> None:
     scan_time, scanned = timed(partial(scan, texts, rare), 3)
     assert client.call("search", rare, 0)["total"] == len(scanned)
     print(f"A scan for the rare word: {scan_time:.0f} ms, {len(scanned)} pages\n")
-    calls: list[tuple[str, str, Any, dict[str, Any]]] = [
-        ("search", "rare word", rare, {}),
-        ("search", "middling word", middling, {}),
-        ("search", "commonest word", "the", {}),
-        ("search", "commonest and middling", f"the {middling}", {}),
-        ("search", "commonest, filtered", "the", {"status": "DISCOVERED", "since": "2020"}),
-        ("search", "prefix", middling[:3] + "*", {}),
-        ("search", "commonest phrase", '"of the"', {}),
-        ("concordance", "rare word", [rare], {}),
-        ("concordance", "middling word", [middling], {}),
-        ("concordance", "commonest word", ["the"], {}),
-        ("concordance", "commonest lemma", ["be"], {"lemmas": True}),
-        ("concordance", "commonest, random sample", ["the"], {"seed": 1}),
-        ("countHits", "commonest word", "the", {"limit": None}),
-        ("getFrequencies", "commonest word", ["the"], {"limit": None}),
-        ("getCollocates", "middling word", [middling], {}),
+    many = [word(rank) for rank in range(20_000, 20_500)]
+    searches = {
+        "rare word": {"query": rare},
+        "middling word": {"query": middling},
+        "commonest word": {"query": "the"},
+        "commonest and middling": {"query": f"the {middling}"},
+        "commonest, filtered": {"query": "the", "status": "DISCOVERED", "since": "2020"},
+        "commonest, no duplicates": {"query": "the", "duplicates": False},
+        "prefix": {"query": middling[:3] + "*"},
+        "commonest phrase": {"query": '"of the"'},
+        "any of 300 words": {"query": " OR ".join(many[:300])},
+    }
+    concordances = {
+        "rare word": {"words": rare},
+        "middling word": {"words": middling},
+        "commonest word": {"words": "the"},
+        "commonest lemma": {"words": "be", "lemmas": True},
+        "commonest, random sample": {"words": "the", "seed": 1},
+        "any of 500 words": {"words": many},
+    }
+    first = {"limit": 100}
+    calls: list[tuple[str, str, dict[str, Any]]] = [
+        *(("search", label, first | asked) for label, asked in searches.items()),
+        *(("concordance", label, first | asked) for label, asked in concordances.items()),
+        ("countHits", "commonest word", {"query": "the"}),
+        ("getFrequencies", "commonest word", {"words": "the"}),
+        ("getFrequencies", "500 words", {"words": many}),
+        ("getFrequencies", "middling expression", {"words": f"the {middling}"}),
+        ("getCollocates", "middling word", first | {"words": middling}),
+        ("getCollocates", "middling, filtered", first | {"words": middling, "since": "2020"}),
+        ("getCollocates", "commonest, 3,000 pages", first | {"words": "the", "max_pages": 3000}),
+        ("getTextStatus", "all pages", {}),
+        ("getPagesToAnnotate", "least sure", first),
     ]
     print(f"{'first 100 of':42} {'ms':>7} {'rows':>6} {'x scan':>7}")
-    for method, label, wanted, options in calls:
-        first = {"query" if isinstance(wanted, str) else "words": wanted, "limit": 100}
-        params = {name: value for name, value in (first | options).items() if value is not None}
-        repeats = 1 if method == "getCollocates" else 9
+    for method, label, params in calls:
+        repeats = 3 if method == "getCollocates" else 9
         took, answer = timed(partial(client.call, method, **params), repeats)
-        rows = (
-            answer
-            if isinstance(answer, list)
-            else max((value for value in answer.values() if isinstance(value, list)), key=len)
-        )
+        lists = [answer] if isinstance(answer, list) else answer.values()
+        rows = max(len(value) for value in lists if isinstance(value, list))
         ratio = f"{scan_time / took:7.0f}" if label == "rare word" else ""
-        print(f"{method + ', ' + label:42} {took:7.1f} {len(rows):6} {ratio}")
+        print(f"{method + ', ' + label:42} {took:7.1f} {rows:6} {ratio}", flush=True)
+    exported = texts.with_name("exported.jsonl")
+    took, _ = timed(partial(client.export, "text", exported), 1)
+    print(f"\nExporting all the text, {exported.stat().st_size / 1e6:.0f} MB: {took / 1000:.1f} s")
+    exported.unlink()
 
 
 def main() -> None:

@@ -129,10 +129,10 @@ class Client(Transport):
     @command("annotations delete", "deleteAnnotation")
     def delete_annotation(
         self, url: str, annotator: str, mode: Literal["main", "prose"] = "main"
-    ) -> bool:
-        """Remove one person's annotation of a page."""
-        result: bool = self._typed(
-            "deleteAnnotation", {"url": url, "annotator": annotator, "mode": mode}, bool
+    ) -> Annotation:
+        """Remove one person's annotation of a page, and give it back."""
+        result: Annotation = self._typed(
+            "deleteAnnotation", {"url": url, "annotator": annotator, "mode": mode}, Annotation
         )
         return result
 
@@ -675,12 +675,12 @@ class Client(Transport):
     def get_methods_record(
         self,
         status: str | list[str] | None = None,
-        tags: dict[str, str | list[str] | None] | None = None,
         query: str | None = None,
+        tags: dict[str, str | list[str] | None] | None = None,
     ) -> MethodsRecord:
         """Say how the corpus was made: seeds, rules, settings, dates, versions, counts, exclusions."""
         result: MethodsRecord = self._typed(
-            "getMethodsRecord", {"status": status, "tags": tags, "query": query}, MethodsRecord
+            "getMethodsRecord", {"status": status, "query": query, "tags": tags}, MethodsRecord
         )
         return result
 

@@ -8,10 +8,9 @@ from typing import Any, Protocol, TypeVar
 
 from corpuscore.cluster import Cluster
 from corpuscore.config import Config
-from corpuscore.crawls import Crawls, Fetcher, has_unfinished_crawls
+from corpuscore.crawls import Crawls, Fetcher
 from corpuscore.deadline import DeadlinePool
 from corpuscore.memory import Memory
-from corpuscore.text.search.index import SearchIndex
 from corpuscore.text.store import Texts
 from corpuscore.text.workers import Cleaner
 
@@ -67,15 +66,8 @@ class Corpus(_Parts):
         self.shared = shared
         try:
             self.memory = self._own(Memory(folder))
-            self.search_index = SearchIndex()
-            self.texts = self._own(
-                Texts(self.memory, shared.cleaner, shared.config.text.auto, self.search_index)
-            )
+            self.texts = self._own(Texts(self.memory, shared.cleaner, shared.config.text.auto))
             self.crawls = self._own(Crawls(self.memory, shared.fetcher, shared.resume))
         except BaseException:
             self.close()
             raise
-
-    @staticmethod
-    def has_unfinished_work(folder: Path) -> bool:
-        return has_unfinished_crawls(folder)

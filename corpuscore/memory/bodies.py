@@ -1,6 +1,6 @@
 """Page bodies and response headers, in a file of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -8,6 +8,7 @@ from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, select
 
 from corpuscore.compression import decompress
 from corpuscore.memory.database import Database, Schema
+from corpuscore.memory.transaction import among
 
 Headers = list[tuple[str, str]]
 
@@ -61,6 +62,11 @@ class Bodies:
         with self.database.reading() as reader:
             body: bytes = reader.value(select(_bodies.c.body).where(_bodies.c.id == body_id))
         return body
+
+    def compressed_each(self, body_ids: Iterable[int]) -> dict[int, bytes]:
+        query = select(*_bodies.c["id", "body"]).where(_bodies.c.id.in_(among(body_ids)))
+        with self.database.reading() as reader:
+            return {id_: body for id_, body in reader.execute(query)}  # noqa: C416
 
     def body(self, body_id: int) -> bytes:
         return decompress(self.compressed(body_id))

@@ -60,6 +60,7 @@ class Frequency(Struct):
 
 
 class EntityFrequency(Struct):
+    id: int
     lru: str
     name: str
     occurrences: int

@@ -5,10 +5,13 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import ColumnElement, select
 
 from corpuscore.errors import InvalidInput, NotFound, quoted
 from corpuscore.lru import lru_to_url
+from corpuscore.memory.arrays import ints
+from corpuscore.memory.listing import EntityFilter
 from corpuscore.memory.pages import lrus_of, page_id_of
 from corpuscore.memory.transaction import among, iso
 from corpuscore.shapes.text import (
@@ -21,12 +24,14 @@ from corpuscore.shapes.text import (
     Tag,
 )
 from corpuscore.text import votes
-from corpuscore.text.backlog import Source
 from corpuscore.text.records import Body
 from corpuscore.text.schema import annotations, fingerprints, sources, texts
+from corpuscore.text.sources import Source
 from corpuscore.text.store import Texts
 
 _MAX_NAME_LENGTH = 80
+# Read beyond a limit, as only the memory structure knows which pages are OUT by now.
+_SPARE_PAGES = 500
 
 
 class Annotated(NamedTuple):
@@ -86,14 +91,14 @@ def save(store: Texts, lru: str, mode: Mode, annotator: str, tags: list[Tag] | s
     return _find(_work_on(store, lru, mode), name)
 
 
-def remove(store: Texts, lru: str, mode: Mode, annotator: str) -> None:
+def remove(store: Texts, lru: str, mode: Mode, annotator: str) -> Annotation:
     work = _work_on(store, lru, mode)
-    name = _find(work, annotator).annotator
+    removed = _find(work, annotator)
     assert work
     with store.database.writing() as writer:
-        writer.execute(
-            annotations.delete().filter_by(page_id=work.source.page_id, mode=mode, annotator=name)
-        )
+        on_page = annotations.delete().filter_by(page_id=work.source.page_id, mode=mode)
+        writer.execute(on_page.filter_by(annotator=removed.annotator))
+    return removed
 
 
 def tagged_html(store: Texts, lru: str, mode: Mode, annotator: str | None) -> str:
@@ -113,18 +118,19 @@ def least_sure(
     if annotator is not None:
         done = done.filter_by(annotator=annotator.strip())
     copies = select(fingerprints.c.page_id).where(fingerprints.c.original_id.is_not(None))
-    with store.memory.reading() as memory:
-        out = memory.sql_json("SELECT json_group_array(id) FROM entities WHERE status = 'OUT'")
     doubt = sources.c[f"{mode}_doubt"]
     query = select(sources.c.page_id).where(
-        doubt > 0,
-        sources.c.page_id.not_in(done),
-        sources.c.page_id.not_in(copies),
-        sources.c.entity_id.not_in(among(out)),
+        doubt > 0, sources.c.page_id.not_in(done), sources.c.page_id.not_in(copies)
     )
-    with store.database.reading() as reader:
-        page_ids = reader.column(query.order_by(doubt.desc(), sources.c.page_id).limit(limit))
-    return _describe(store, mode, page_ids)
+    query, asked = query.order_by(doubt.desc(), sources.c.page_id), limit and limit + _SPARE_PAGES
+    with store.database.reading() as reader, store.memory.reading() as memory:
+        page_ids = ints(reader.column(query.limit(asked)))
+        out = ints(memory.column(EntityFilter("OUT").ids()))
+        offered = page_ids[~np.isin(memory.owners[page_ids], out)]
+        if len(page_ids) == asked and len(offered) < (limit or 0):
+            page_ids = ints(reader.column(query))
+            offered = page_ids[~np.isin(memory.owners[page_ids], out)]
+    return _describe(store, mode, offered[:limit].tolist())
 
 
 def list_annotated(store: Texts, mode: Mode) -> list[PageToAnnotate]:

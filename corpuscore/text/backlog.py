@@ -4,49 +4,43 @@ import logging
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from typing import Any, NamedTuple
+from typing import Any
 
-import msgspec
 from sqlalchemy import func, select
 
 from corpuscore.errors import LimitExceeded, StorageError, Unavailable
-from corpuscore.lru import lru_to_url
 from corpuscore.memory import Memory
 from corpuscore.memory.database import Database
-from corpuscore.memory.pages import lrus_of
-from corpuscore.memory.schema.core import fetches
+from corpuscore.memory.schema.core import entity_counts
 from corpuscore.memory.transaction import Transaction, among
 from corpuscore.memory.turns import Turns
-from corpuscore.text.records import Body, Cleaned, Failure, Template, TextIndex
-from corpuscore.text.saving import save_results
+from corpuscore.text.records import Body, Cleaned, Failure, PageText
+from corpuscore.text.saving import load_texts, save_results
 from corpuscore.text.schema import models, progress, sources, templates
+from corpuscore.text.search.index import Indexed
+from corpuscore.text.sources import (
+    SOURCE_COLUMNS,
+    Source,
+    changes_after,
+    load_bodies,
+    queue,
+    scattered,
+)
 from corpuscore.text.workers import PAGE_SECONDS, Cleaner
 
 logger = logging.getLogger(__name__)
 
-_CHANGES_PER_STEP = 5000
-_PAGES_PER_TASK = 32
+_PAGES_PER_TASK = 64
 # An entity's template is learned again each time it reaches one of these numbers of pages.
 _SAMPLE_SIZES = (5, 12, 24)
-
-
-class Source(NamedTuple):
-    page_id: int
-    entity_id: int
-    body_id: int
-    encoding: str | None
-
-
-SOURCE_COLUMNS = [sources.c[name] for name in Source._fields]
-# An order that takes a sample from all over, and the same one each time.
-scattered = (sources.c.page_id * 2654435761) % 4294967296
+_MODEL_IN_USE = select(*models.c["id", "weights"]).where(progress.c.model_id == models.c.id)
 
 
 class Backlog:
-    def __init__(
-        self, memory: Memory, database: Database, cleaner: Cleaner, index: TextIndex | None
-    ) -> None:
-        self.memory, self.database, self.cleaner, self.index = memory, database, cleaner, index
+    """Whoever holds its turn is the only one to change texts and templates."""
+
+    def __init__(self, memory: Memory, database: Database, cleaner: Cleaner) -> None:
+        self.memory, self.database, self.cleaner = memory, database, cleaner
         self.stopping = threading.Event()
         self.waiting = 0  # callers who wait for the text
         self._turns = Turns()
@@ -54,7 +48,7 @@ class Backlog:
     def work_off(self) -> None:
         """Clean the pages that have changed until now."""
         with self._turns.take(urgent=False):
-            self._take_in()
+            self._take_in(self.waiting > 0)
         more = True
         while more and not self.stopping.is_set():
             with self._turns.take(urgent=False):
@@ -67,57 +61,58 @@ class Backlog:
             if row and row.body_id == source.body_id:
                 source = source._replace(entity_id=row.entity_id)
             learned = reader.value(select(templates.c.pages).filter_by(entity_id=source.entity_id))
-        if learned != _SAMPLE_SIZES[-1]:
+        with self.memory.reading() as memory:
+            own = entity_counts.c.id == source.entity_id
+            crawled = memory.value(select(entity_counts.c.crawled_pages).where(own))
+        # Asked first, as the turn may be long in coming during a crawl.
+        if _is_due(learned or 0, crawled or 0):
             with self._turns.take(urgent=True):
-                self._take_in()
+                self._take_in(awaited=True)
                 self._learn_templates({source.entity_id}, awaited=True)
         return source
 
     def start_over(self) -> None:
         """Forget every template and queue every page, under the entity that owns it now."""
-        with self._turns.take(urgent=True), self.database.writing() as writer:
-            writer.execute(templates.delete())
-            writer.execute(sources.update().values(body_id=0, pending=False))
-            writer.execute(progress.update().values(revision=0))
+        with self._turns.take(urgent=True):
+            with self.database.writing() as writer:
+                writer.execute(templates.delete())
+                writer.execute(sources.update().values(pending=True))
+                writer.execute(progress.update().values(revision=0))
+            self._take_in(awaited=True)
 
-    def _take_in(self) -> None:
-        """Queue the pages whose content has changed."""
-        while True:
-            with self.database.reading() as texts:
-                seen: int = texts.value(select(progress.c.revision))
-            with self.memory.reading() as reader:
-                columns = fetches.c["page_id", "crawled", "body_id", "encoding"]
-                changes = select(*columns, fetches.c.revision).where(fetches.c.revision > seen)
-                rows = reader.rows(changes.order_by(fetches.c.revision).limit(_CHANGES_PER_STEP))
-                if not rows:
-                    return
-                held = [
-                    (page_id, int(reader.owners[page_id]), body_id, encoding, True)
-                    for page_id, crawled, body_id, encoding, _ in rows
-                    if crawled and body_id
-                ]
-            gone = list({row[0] for row in rows} - {row[0] for row in held})
+    def bodies(self, chosen: Sequence[Source]) -> list[Body]:
+        return load_bodies(self.memory, self.database, chosen)
+
+    def _take_in(self, awaited: bool) -> None:
+        """Queue the pages whose content has changed, and forget those that have none."""
+        with self.database.reading() as reader:
+            seen: int = reader.value(select(progress.c.revision))
+        while changes := changes_after(self.memory, seen):
+            with self.database.reading() as reader:
+                known = sources.c.page_id.in_(among(changes.gone))
+                lost = reader.column(select(sources.c.page_id).where(known))
+            for start in range(0, len(lost), _PAGES_PER_TASK):
+                self._forget(lost[start : start + _PAGES_PER_TASK], awaited)
+            seen = changes.revision
             with self.database.writing(urgent=False) as writer:
-                writer.write_rows(
-                    "INSERT INTO sources (page_id, entity_id, body_id, encoding, pending) VALUES {}"
-                    " ON CONFLICT DO UPDATE SET entity_id = excluded.entity_id, pending = 1,"
-                    " body_id = excluded.body_id, encoding = excluded.encoding"
-                    " WHERE (body_id, encoding) IS NOT (excluded.body_id, excluded.encoding)"
-                    " OR error IS NOT NULL",
-                    held,
-                )
-                writer.execute(sources.delete().where(sources.c.page_id.in_(among(gone))))
-                save_results(writer, self.index, [], gone)
-                writer.execute(progress.update().values(revision=max(row[-1] for row in rows)))
+                queue(writer, changes.held)
+                writer.execute(progress.update().values(revision=seen))
+
+    def _forget(self, page_ids: list[int], awaited: bool) -> None:
+        with self.database.reading() as reader:
+            held = load_texts(reader, page_ids)
+        removed = self._with_entries(list(held.values()), awaited)
+        with self.database.writing(urgent=False) as writer:
+            save_results(writer, [], held, removed)
+            writer.execute(sources.delete().where(sources.c.page_id.in_(among(page_ids))))
 
     def _clean_some(self) -> bool:
         """Clean a batch of queued pages. False when there was none."""
-        limit = _PAGES_PER_TASK * self.cleaner.background_workers
         with self.database.reading() as reader:
             rows = reader.sql_json(
                 "SELECT json_group_array(json_array(page_id, entity_id, body_id, encoding)) FROM"
                 " (SELECT * FROM sources WHERE pending ORDER BY entity_id LIMIT ?)",
-                limit,
+                _PAGES_PER_TASK * self.cleaner.background_workers,
             )
             model_id, weights = model_in_use(reader)
         batch = [Source(*row) for row in rows]
@@ -127,29 +122,28 @@ class Backlog:
         bodies = self.bodies(batch)
         parts = [bodies[n : n + _PAGES_PER_TASK] for n in range(0, len(bodies), _PAGES_PER_TASK)]
         started = [(part, self._start(part, weights)) for part in parts]
-        results = [r for part, future in started for r in self._finish(part, future, weights)]
-        with self.database.writing(urgent=False) as writer:
-            if writer.value(select(progress.c.model_id)) == model_id:
-                save_results(writer, self.index, results)
+        while started:  # each result is saved, and let go of, while the others are in the works
+            self._save(self._finish(*started.pop(0), weights), model_id)
         return True
 
-    def bodies(self, chosen: Sequence[Source]) -> list[Body]:
-        with self.memory.reading() as reader:
-            lrus = lrus_of(reader, [source.page_id for source in chosen])
-        with self.database.reading() as texts:
-            wanted = templates.c.entity_id.in_(among({source.entity_id for source in chosen}))
-            rows = texts.rows(select(templates.c.entity_id, templates.c.template).where(wanted))
-        known = msgspec.convert(dict(rows), dict[int, Template | None])
-        return [
-            Body(
-                source.page_id,
-                lru_to_url(lrus[source.page_id]) if source.page_id in lrus else "",
-                self.memory.bodies.compressed(source.body_id),
-                source.encoding,
-                known.get(source.entity_id),
-            )
-            for source in chosen
-        ]
+    def _save(self, results: list[Cleaned | Failure], model_id: int | None) -> None:
+        new = {page.text.page_id: page.text for page in results if isinstance(page, Cleaned)}
+        failed = [page.page_id for page in results if isinstance(page, Failure)]
+        with self.database.reading() as reader:
+            held = load_texts(reader, [*new, *failed])
+        outdated = [text for text in held.values() if text != new.get(text.page_id)]
+        removed = self._with_entries(outdated, self.waiting > 0)
+        with self.database.writing(urgent=False) as writer:
+            if writer.value(select(progress.c.model_id)) == model_id:
+                save_results(writer, results, held, removed)
+
+    def _with_entries(self, texts: list[PageText], awaited: bool) -> Indexed:
+        """By a worker, as cutting a text into words costs more than all that the server does."""
+        if not texts:
+            return []
+        seconds = PAGE_SECONDS * len(texts)
+        future = self.cleaner.start(seconds, awaited, "search.entries.entries_of", texts)
+        return list(zip(texts, self.cleaner.result(future, self.stopping), strict=True))
 
     def _learn_templates(self, entity_ids: set[int], awaited: bool) -> None:
         """For those entities that have grown enough. A new template queues their pages again."""
@@ -157,13 +151,15 @@ class Backlog:
             wanted = templates.c.entity_id.in_(among(entity_ids))
             learned = dict(reader.rows(select(*templates.c["entity_id", "pages"]).where(wanted)))
             open_ids = [id_ for id_ in entity_ids if learned.get(id_, 0) < _SAMPLE_SIZES[-1]]
+            if not open_ids:
+                return
             counts = reader.rows(
                 select(sources.c.entity_id, func.count())
                 .where(sources.c.entity_id.in_(among(open_ids)))
                 .group_by(sources.c.entity_id)
             )
         for entity_id, count in counts:
-            if any(learned.get(entity_id, 0) < size <= count for size in _SAMPLE_SIZES):
+            if _is_due(learned.get(entity_id, 0), count):
                 self._learn_template(entity_id, awaited)
 
     def _learn_template(self, entity_id: int, awaited: bool) -> None:
@@ -188,12 +184,9 @@ class Backlog:
                 writer.execute(sources.update().where(own).values(pending=True))
 
     def _start(self, bodies: Sequence[Body], weights: bytes | None) -> "Future[Any]":
-        prepare = self.index.prepare if self.index else None
-        task = "cleaning.tasks.clean_bodies"
         # Longer than for one page: the index may have a language's dictionary to load.
-        return self.cleaner.start(
-            2 * PAGE_SECONDS, self.waiting > 0, task, bodies, weights, prepare
-        )
+        task = "cleaning.tasks.clean_bodies"
+        return self.cleaner.start(2 * PAGE_SECONDS, self.waiting > 0, task, bodies, weights)
 
     def _finish(
         self, bodies: Sequence[Body], future: "Future[Any]", weights: bytes | None
@@ -215,6 +208,9 @@ class Backlog:
 
 def model_in_use(reader: Transaction) -> tuple[int | None, bytes | None]:
     """The id and weights of the corpus's own model, or two Nones for the shipped one."""
-    query = select(models.c.id, models.c.weights).join(progress, progress.c.model_id == models.c.id)
-    row = reader.execute(query).first()
+    row = reader.execute(_MODEL_IN_USE).first()
     return (row.id, row.weights) if row else (None, None)
+
+
+def _is_due(learned_from: int, pages: int) -> bool:
+    return any(learned_from < size <= pages for size in _SAMPLE_SIZES)

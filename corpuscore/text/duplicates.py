@@ -1,6 +1,6 @@
 """Marking pages whose main text is the same as an earlier page's, or nearly."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,11 @@ class Fingerprint(NamedTuple):
 
 def update_duplicates(writer: Transaction, gone: Sequence[int], new: Sequence[Fingerprint]) -> None:
     """Forget some pages' fingerprints and add others. Copies of a lost original are judged anew."""
-    ids = json_text(gone)
+    _add(writer, sorted([*new, *(_forget(writer, json_text(gone)) if gone else ())]))
+
+
+def _forget(writer: Transaction, ids: str) -> list[Fingerprint]:
+    """Gives the copies of these pages, which are forgotten with them."""
     forgotten = _load(writer, f"page_id {_AMONG} AND original_id IS NULL", ids)
     writer.write_rows(
         "DELETE FROM bands WHERE (key, page_id) IN (SELECT * FROM (VALUES {}))",
@@ -31,7 +35,7 @@ def update_duplicates(writer: Transaction, gone: Sequence[int], new: Sequence[Fi
     writer.sql(f"DELETE FROM fingerprints WHERE page_id {_AMONG}", ids)
     orphans = _load(writer, f"original_id {_AMONG}", ids)
     writer.sql(f"DELETE FROM fingerprints WHERE original_id {_AMONG}", ids)
-    _add(writer, sorted([*new, *orphans]))
+    return orphans
 
 
 def _add(writer: Transaction, prints: Sequence[Fingerprint]) -> None:
@@ -55,8 +59,8 @@ def _add(writer: Transaction, prints: Sequence[Fingerprint]) -> None:
     rows, band_rows = [], []
     for page_id, digest, sketch in prints:
         keys = _bands(sketch)
-        near = {other: sketches[other] for key in keys for other in by_band[key]}
-        original = by_digest[digest] or _nearest(sketch, near.items())
+        near = {other: sketches[other] or b"" for key in keys for other in by_band[key]}
+        original = by_digest[digest] or _nearest(sketch, near)
         rows.append((page_id, digest, original, sketch))
         by_digest[digest] = original or page_id
         if original is None:
@@ -69,15 +73,14 @@ def _add(writer: Transaction, prints: Sequence[Fingerprint]) -> None:
     writer.write_rows("INSERT OR IGNORE INTO bands VALUES {}", sorted(band_rows))
 
 
-def _nearest(sketch: bytes | None, others: Iterable[tuple[int, bytes | None]]) -> int | None:
+def _nearest(sketch: bytes | None, others: dict[int, bytes]) -> int | None:
     """The share of equal hashes in two sketches estimates the share of runs of words in common."""
-    own = np.frombuffer(sketch or b"", "<u2")
-    ranked = [
-        (-np.count_nonzero(own == np.frombuffer(other, "<u2")) / len(own), page_id)
-        for page_id, other in others
-        if other
-    ]
-    return min(ranked)[1] if ranked and -min(ranked)[0] >= NEAR else None
+    if not sketch or not others:
+        return None
+    page_ids = sorted(others)
+    hashes = np.frombuffer(b"".join(map(others.__getitem__, page_ids)), "<u2")
+    shares = (hashes.reshape(len(others), -1) == np.frombuffer(sketch, "<u2")).mean(axis=1)
+    return page_ids[shares.argmax()] if shares.max() >= NEAR else None
 
 
 def _bands(sketch: bytes | None) -> list[int]:

@@ -1,22 +1,20 @@
 """Reading a corpus's texts in bulk, and counting them."""
 
-from collections.abc import Collection, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
 import numpy as np
 from sqlalchemy import func, select
 
 from corpuscore.lru import lru_to_url
-from corpuscore.memory.arrays import ints
+from corpuscore.memory.arrays import Ints
 from corpuscore.memory.pages import lrus_of
-from corpuscore.memory.schema.core import entities
 from corpuscore.memory.transaction import among
 from corpuscore.shapes.text import FailedPage, Mode, TextRecord, TextStatus
 from corpuscore.text.saving import load_texts
 from corpuscore.text.schema import fingerprints, progress, sources
+from corpuscore.text.search.selection import Selection
 from corpuscore.text.store import Texts
 
-_PAGES_PER_BATCH = 200
 _originals = fingerprints.alias("originals")
 _copies = (
     select(
@@ -30,62 +28,17 @@ _copies = (
 )
 
 
-def text_records(
-    store: Texts,
-    mode: Mode = "main",
-    entity_ids: Collection[int] | None = None,
-    language: str | None = None,
-    duplicates: bool = True,
-) -> Iterator[list[TextRecord]]:
-    """Every cleaned page, entity by entity, in batches.
-
-    Without `duplicates`, one page stands for each set of copies among those chosen.
-    """
-    with store.database.reading() as texts, store.memory.reading() as memory:
-        chosen = select(sources.c.page_id).where(sources.c.words.is_not(None))
-        if language:
-            chosen = chosen.where(sources.c.language == language.lower())
-        ids = ints(texts.column(chosen))
-        if entity_ids is not None:
-            ids = ids[np.isin(memory.owners[ids], ints(entity_ids))]
-        copies = {row[0]: row[1:] for row in texts.rows(select(_copies))}
-        ordered = ids[np.lexsort((ids, memory.owners[ids]))].tolist()
-        remaining = iter(ordered if duplicates else _one_of_each(ordered, copies))
-        while batch := list(islice(remaining, _PAGES_PER_BATCH)):
-            found = load_texts(texts, batch)
-            lrus = lrus_of(memory, batch + [copies[id_][0] for id_ in batch if id_ in copies])
-            owners = memory.owners[batch].tolist()
-            named = select(*entities.c["id", "lru", "name"]).where(entities.c.id.in_(among(owners)))
-            names = {id_: (lru, name) for id_, lru, name in memory.rows(named)}
-            records = []
-            for page_id, owner in zip(batch, owners, strict=True):
-                if page_id in lrus and owner in names:
-                    text, (original, exact) = found[page_id], copies.get(page_id, (0, False))
-                    records.append(
-                        TextRecord(
-                            url=lru_to_url(lrus[page_id]),
-                            entity=names[owner][0],
-                            entity_name=names[owner][1],
-                            title=text.title,
-                            date=text.date,
-                            language=text.language,
-                            duplicate=("exact" if exact else "near") if original else None,
-                            duplicate_of=lru_to_url(lrus[original]) if original in lrus else None,
-                            text=getattr(text, mode),
-                        )
-                    )
-            yield records
+def text_records(selection: Selection, mode: Mode) -> Iterator[list[TextRecord]]:
+    """Entity by entity, in batches."""
+    rows = selection.all_rows
+    for batch in selection.batches(rows[np.argsort(selection.owners(rows), kind="stable")]):
+        yield list(_records(selection, batch, mode))
 
 
 def text_status(store: Texts) -> TextStatus:
     pending = store.pending()
     with store.database.reading() as reader:
-        by_language = reader.rows(
-            select(sources.c.language, func.count(), func.sum(sources.c.words))
-            .where(sources.c.words.is_not(None))
-            .group_by(sources.c.language)
-            .order_by(func.count().desc())
-        )
+        pages = store.catalog.pages(reader)
         copies = dict(reader.rows(select(_copies.c.exact, func.count()).group_by(_copies.c.exact)))
         errors = select(sources.c.page_id, sources.c.error).where(sources.c.error.is_not(None))
         failed = dict(reader.rows(errors))
@@ -93,10 +46,10 @@ def text_status(store: Texts) -> TextStatus:
     with store.memory.reading() as memory:
         lrus = lrus_of(memory, failed)
     return TextStatus(
-        cleaned=sum(pages for _, pages, _ in by_language),
+        cleaned=len(pages.ids),
         pending=pending,
-        words=sum(words for _, _, words in by_language),
-        languages={language: pages for language, pages, _ in by_language if language},
+        words=int(pages.words.sum()),
+        languages=pages.by_language,
         exact_duplicates=copies.get(True, 0),
         near_duplicates=copies.get(False, 0),
         failed=[FailedPage(lru_to_url(lru), failed[id_]) for id_, lru in lrus.items()],
@@ -104,11 +57,22 @@ def text_status(store: Texts) -> TextStatus:
     )
 
 
-def _one_of_each(page_ids: list[int], copies: dict[int, list[int]]) -> list[int]:
-    """The originals, and a copy where its original was not chosen."""
-    shown = {page_id: page_id for page_id in page_ids if page_id not in copies}
-    for page_id in page_ids:
-        if page_id in copies:
-            shown.setdefault(copies[page_id][0], page_id)
-    kept = set(shown.values())
-    return [page_id for page_id in page_ids if page_id in kept]
+def _records(selection: Selection, rows: Ints, mode: Mode) -> Iterator[TextRecord]:
+    page_ids, owners = selection.pages.ids[rows].tolist(), selection.owners(rows).tolist()
+    texts, names = load_texts(selection.texts, page_ids), selection.entity_names(owners)
+    marked = selection.texts.rows(select(_copies).where(_copies.c.page_id.in_(among(page_ids))))
+    copies = {page_id: (original, exact) for page_id, original, exact in marked}
+    lrus = lrus_of(selection.memory, page_ids + [original for original, _ in copies.values()])
+    for page_id, owner in zip(page_ids, owners, strict=True):
+        text, (original, exact) = texts[page_id], copies.get(page_id, (0, False))
+        yield TextRecord(
+            url=lru_to_url(lrus[page_id]),
+            entity=names[owner][0],
+            entity_name=names[owner][1],
+            title=text.title,
+            date=text.date,
+            language=text.language,
+            duplicate=("exact" if exact else "near") if original else None,
+            duplicate_of=lru_to_url(lrus[original]) if original in lrus else None,
+            text=getattr(text, mode),
+        )

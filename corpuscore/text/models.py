@@ -8,8 +8,8 @@ from corpuscore.errors import Conflict, NotFound
 from corpuscore.memory.transaction import among, iso
 from corpuscore.shapes.text import CleaningModel
 from corpuscore.text.annotations import annotated_pages
-from corpuscore.text.backlog import SOURCE_COLUMNS, Source, scattered
 from corpuscore.text.schema import models, progress, sources
+from corpuscore.text.sources import SOURCE_COLUMNS, Source, scattered
 from corpuscore.text.store import Texts
 
 _REHEARSED_PAGES = 40
@@ -58,7 +58,7 @@ def _of_other_entities(store: Texts, annotated: set[int]) -> list[Source]:
     """Cleaned pages, spread over as many entities as there are."""
     rank = func.row_number().over(partition_by=sources.c.entity_id, order_by=scattered)
     query = select(*SOURCE_COLUMNS).where(
-        sources.c.entity_id.not_in(among(annotated)), sources.c.words > 0
+        sources.c.entity_id.not_in(among(annotated)), sources.c.main_doubt.is_not(None)
     )
     with store.database.reading() as reader:
         rows = reader.rows(query.order_by(rank, scattered).limit(_REHEARSED_PAGES))

@@ -1,14 +1,8 @@
 """What passes between the store of texts, its worker processes and the search index."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
-
 from msgspec import Struct
 
 from corpuscore.compression import decompress
-
-if TYPE_CHECKING:  # workers have no use for SQLAlchemy
-    from corpuscore.memory.transaction import Transaction
 
 
 class Template(Struct):
@@ -41,10 +35,21 @@ class PageText(Struct, frozen=True):
     prose: str
 
 
+class Entry(Struct):
+    """What the search index holds of one page."""
+
+    title: str
+    body: str
+    counts: str
+    """`cat#3` for a word that the body has three times, and `cat#0` for one in the title."""
+    words: int
+    forms: list[tuple[str, str, str]]
+    """`(base, language, form)`, where the base is a lemma or a spelling without accents."""
+
+
 class Cleaned(Struct):
     text: PageText
-    prepared: Any  # for the index
-    words: int
+    entry: Entry
     main_doubt: float
     prose_doubt: float
     digest: int
@@ -54,22 +59,3 @@ class Cleaned(Struct):
 class Failure(Struct):
     page_id: int
     reason: str
-
-
-class TextIndex(Protocol):
-    """Tables beside the texts, which change in the same transactions."""
-
-    @property
-    def prepare(self) -> Callable[[PageText], Any]:
-        """A module-level function. It runs in the worker, and its result goes to `update`."""
-
-    def create(self, writer: "Transaction") -> None:
-        """Called at each opening of the file."""
-
-    def update(
-        self,
-        writer: "Transaction",
-        removed: Sequence[PageText],
-        added: Sequence[tuple[PageText, Any]],
-    ) -> None:
-        """A text that changed is in both lists. The `texts` table has already been written."""

@@ -1,75 +1,80 @@
 """Reading and writing the rows of cleaned pages."""
 
+import logging
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from sqlalchemy import func, select
 
-from corpuscore.memory.transaction import Transaction, among
+from corpuscore.memory.transaction import IDS, Transaction, among, as_objects, json_text
 from corpuscore.text.duplicates import Fingerprint, update_duplicates
-from corpuscore.text.records import Cleaned, Failure, PageText, TextIndex
-from corpuscore.text.schema import texts
+from corpuscore.text.records import Cleaned, Failure, PageText
+from corpuscore.text.schema import search_rules, texts
+from corpuscore.text.search.entries import entries_of
+from corpuscore.text.search.index import Indexed, empty_index, update_index
+from corpuscore.text.search.words import RULES
+
+logger = logging.getLogger(__name__)
+
+_PAGES_PER_STEP = 512
+_TEXTS = as_objects(
+    select(*texts.c[:-1], func.coalesce(texts.c.prose, texts.c.main).label("prose")).where(
+        texts.c.page_id.in_(select(IDS.c.value))
+    )
+)
 
 
 def load_texts(reader: Transaction, page_ids: Iterable[int]) -> dict[int, PageText]:
-    prose = func.coalesce(texts.c.prose, texts.c.main).label("prose")
-    query = select(*texts.c[:-1], prose).where(texts.c.page_id.in_(among(page_ids)))
-    return {text.page_id: text for text in reader.objects(query, PageText).decode()}
+    found = reader.listed(_TEXTS, PageText, ids=json_text(list(page_ids)))
+    return {text.page_id: text for text in found.decode()}
 
 
-def save_texts(
-    writer: Transaction,
-    index: TextIndex | None,
-    new: Sequence[tuple[PageText, Any]],
-    gone: Sequence[int] = (),
-) -> list[int]:
-    """Write texts and tell the index. Gives the pages whose main text is not what it was."""
-    old = load_texts(writer, [*gone, *(text.page_id for text, _ in new)])
-    added = [(text, prepared) for text, prepared in new if old.get(text.page_id) != text]
-    lost = [page_id for page_id in gone if page_id in old]
-    writer.execute(texts.delete().where(texts.c.page_id.in_(among(lost))))
+def replace_texts(writer: Transaction, removed: Indexed, added: Indexed) -> None:
+    """`removed` are stored texts. A page whose text changes is in both lists."""
+    if removed:
+        old_ids = among(text.page_id for text, _ in removed)
+        writer.execute(texts.delete().where(texts.c.page_id.in_(old_ids)))
     writer.write_rows(
-        "INSERT OR REPLACE INTO texts VALUES {}",
+        "INSERT INTO texts VALUES {}",
         [
             (t.page_id, t.language, t.date, t.title, t.main, None if t.prose == t.main else t.prose)
             for t, _ in added
         ],
     )
-    replaced = [text.page_id for text, _ in added if text.page_id in old]
-    if index and (added or lost):
-        index.update(writer, [old[page_id] for page_id in lost + replaced], added)
-    return lost + [
-        t.page_id for t, _ in added if t.page_id not in old or old[t.page_id].main != t.main
-    ]
+    update_index(writer, removed, added)
 
 
 def save_results(
-    writer: Transaction,
-    index: TextIndex | None,
-    results: Sequence[Cleaned | Failure],
-    gone: Sequence[int] = (),
+    writer: Transaction, results: Sequence[Cleaned | Failure], held: Iterable[int], removed: Indexed
 ) -> None:
-    cleaned = {result.text.page_id: result for result in results if isinstance(result, Cleaned)}
-    failures = [result for result in results if isinstance(result, Failure)]
-    changed = save_texts(
-        writer,
-        index,
-        [(result.text, result.prepared) for result in cleaned.values()],
-        [*gone, *(failure.page_id for failure in failures)],
-    )
+    """`held` are the pages that had a text, and `removed` are the outdated ones among those."""
+    former = {text.page_id: text.main for text, _ in removed}
+    unchanged = set(held) - former.keys()
+    cleaned = [result for result in results if isinstance(result, Cleaned)]
+    new = [page for page in cleaned if page.text.page_id not in unchanged]
+    replace_texts(writer, removed, [(page.text, page.entry) for page in new])
+    # A page whose title alone has changed stays the original of its copies.
+    same = {page.text.page_id for page in new if former.get(page.text.page_id) == page.text.main}
     prints = [
-        Fingerprint(page_id, result.digest, result.sketch)
-        for page_id in changed
-        if (result := cleaned.get(page_id)) and result.text.main
+        Fingerprint(page.text.page_id, page.digest, page.sketch)
+        for page in new
+        if page.text.main and page.text.page_id not in same
     ]
-    update_duplicates(writer, changed, prints)
+    update_duplicates(writer, list(former.keys() - same), prints)
     writer.write_rows(
-        "UPDATE sources SET pending = 0, error = column2, language = column3, date = column4,"
-        " words = column5, main_doubt = column6, prose_doubt = column7"
-        " FROM (VALUES {}) WHERE page_id = column1",
-        [(failure.page_id, failure.reason, *[None] * 5) for failure in failures]
-        + [
-            (page_id, None, c.text.language, c.text.date, c.words, c.main_doubt, c.prose_doubt)
-            for page_id, c in cleaned.items()
-        ],
+        "UPDATE sources SET pending = 0, error = column2, main_doubt = column3,"
+        " prose_doubt = column4 FROM (VALUES {}) WHERE page_id = column1",
+        [(one.page_id, one.reason, None, None) for one in results if isinstance(one, Failure)]
+        + [(page.text.page_id, None, page.main_doubt, page.prose_doubt) for page in cleaned],
     )
+
+
+def reindex_if_rules_changed(writer: Transaction) -> None:
+    if writer.value(select(search_rules)) == RULES:
+        return
+    empty_index(writer)
+    page_ids = writer.column(select(texts.c.page_id).order_by(texts.c.page_id))
+    logger.warning("The rules for words have changed: indexing %d texts.", len(page_ids))
+    for start in range(0, len(page_ids), _PAGES_PER_STEP):
+        batch = list(load_texts(writer, page_ids[start : start + _PAGES_PER_STEP]).values())
+        update_index(writer, [], list(zip(batch, entries_of(batch), strict=True)))
+    writer.execute(search_rules.update().values(rules=RULES))

@@ -16,6 +16,8 @@ from sqlalchemy import (
 
 from corpuscore.memory.database import Schema
 from corpuscore.memory.transaction import Transaction
+from corpuscore.text.search.entries import MARK
+from corpuscore.text.search.words import RULES
 
 metadata = MetaData()
 
@@ -37,12 +39,10 @@ sources = Table(
     Column("encoding", Text),
     Column("pending", Boolean, nullable=False),
     Column("error", Text),
-    Column("language", Text),
-    Column("date", Text),
-    Column("words", Integer),  # of the main text
     Column("main_doubt", Float),
     Column("prose_doubt", Float),
     Index("ix_sources_pending", "entity_id", sqlite_where=text("pending")),
+    Index("ix_sources_failed", "page_id", sqlite_where=text("error IS NOT NULL")),
 )
 
 texts = Table(
@@ -107,9 +107,46 @@ models = Table(
     sqlite_autoincrement=True,
 )
 
+# Each text's length, language and day, as the numbers that `search.catalog` keeps in memory.
+search_pages = Table(
+    "search_pages",
+    metadata,
+    Column("page_id", Integer, primary_key=True),
+    Column("revision", Integer, nullable=False, index=True),
+    Column("words", Integer, nullable=False),
+    Column("language", Integer, nullable=False),
+    Column("day", Integer, nullable=False),
+)
+
+# Forms are never removed: one that no page has any more finds nothing.
+search_forms = Table(
+    "search_forms",
+    metadata,
+    Column("base", Text, primary_key=True),
+    Column("language", Text, primary_key=True),
+    Column("form", Text, primary_key=True),
+    Index("ix_search_forms_form", "form", sqlite_where=text("language != ''")),
+    sqlite_with_rowid=False,
+)
+
+# One row: the rules by which the indexed words were cut and folded.
+search_rules = Table("search_rules", metadata, Column("rules", Text, nullable=False))
+
+# Words are cut and folded in Python. FTS5 only splits at spaces, and keeps no copy of the text.
+_OPTIONS = f"""content='', columnsize=0, tokenize="ascii tokenchars '{MARK}'" """
+_VIRTUAL_TABLES = {
+    "search_words": f"fts5(title, body, {_OPTIONS})",
+    "search_counts": f"fts5(counts, detail=none, {_OPTIONS})",
+    "search_terms": "fts5vocab(search_counts, row)",
+    "search_term_pages": "fts5vocab(search_counts, instance)",
+}
+
 
 def _populate(writer: Transaction) -> None:
+    for name, definition in _VIRTUAL_TABLES.items():
+        writer.sql(f"CREATE VIRTUAL TABLE {name} USING {definition}")
     writer.execute(progress.insert().values(revision=0))
+    writer.execute(search_rules.insert().values(rules=RULES))
 
 
 SCHEMA = Schema(metadata, int.from_bytes(b"ccTx"), populate=_populate, page_size=8192)

@@ -3,18 +3,19 @@
 import logging
 import threading
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from corpuscore.errors import CorpuscoreError, NotFound, Unavailable
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Memory
 from corpuscore.memory.database import Database
 from corpuscore.memory.pages import fetch_of, page_id_of
-from corpuscore.memory.schema.core import fetches
 from corpuscore.shapes.text import CleanText, Mode
-from corpuscore.text.backlog import Backlog, Source, model_in_use
-from corpuscore.text.records import TextIndex
+from corpuscore.text.backlog import Backlog, model_in_use
+from corpuscore.text.saving import reindex_if_rules_changed
 from corpuscore.text.schema import SCHEMA, progress
+from corpuscore.text.search.catalog import Catalog
+from corpuscore.text.sources import Source, count_changes
 from corpuscore.text.workers import Cleaner
 
 logger = logging.getLogger(__name__)
@@ -26,15 +27,13 @@ _SECONDS_AFTER_A_FAULT = 30.0
 class Texts:
     """Safe to use from any thread. Without `auto`, pages are cleaned when someone waits for it."""
 
-    def __init__(
-        self, memory: Memory, cleaner: Cleaner, auto: bool, index: TextIndex | None = None
-    ) -> None:
+    def __init__(self, memory: Memory, cleaner: Cleaner, auto: bool) -> None:
         self.memory, self.cleaner, self.auto = memory, cleaner, auto
         self.database = Database(memory.folder / "text.sqlite", SCHEMA)
-        if index:
-            with self.database.writing() as writer:
-                index.create(writer)
-        self.backlog = Backlog(memory, self.database, cleaner, index)
+        with self.database.writing() as writer:
+            reindex_if_rules_changed(writer)
+        self.catalog = Catalog()
+        self.backlog = Backlog(memory, self.database, cleaner)
         self._state = threading.Condition()
         self._has_work = auto
         self._rounds_begun = self._rounds_done = 0
@@ -74,9 +73,7 @@ class Texts:
         with self.database.reading() as texts:
             seen = texts.value(select(progress.c.revision))
             queued: int = texts.sql("SELECT count(*) FROM sources WHERE pending").scalar_one()
-        with self.memory.reading() as reader:
-            new = fetches.c.revision > seen, fetches.c.crawled, fetches.c.body_id.is_not(None)
-            return queued + int(reader.value(select(func.count()).where(*new)))
+        return queued + count_changes(self.memory, seen)
 
     def wait(self) -> None:
         """Return when every page that was stored before the call has its text."""

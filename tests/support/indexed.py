@@ -9,8 +9,8 @@ from corpuscore.corpora import Corpus, Shared
 from corpuscore.lru import url_to_lru
 from corpuscore.memory.indexing import ensure_pages
 from corpuscore.text.records import PageText
-from corpuscore.text.saving import save_texts
-from corpuscore.text.search.entries import prepare
+from corpuscore.text.saving import load_texts, replace_texts
+from corpuscore.text.search.entries import entry_of
 
 
 class Indexed:
@@ -24,9 +24,9 @@ class Indexed:
             ids = map(int, ensure_pages(writer, [url_to_lru(url) for url in texts]))
         by_id = dict(zip(ids, texts.values(), strict=True))
         new = [PageText(n, language, date, title, t, t) for n, t in by_id.items() if t is not None]
-        gone = [n for n, text in by_id.items() if text is None]
         with self.corpus.texts.database.writing() as writer:
-            save_texts(writer, self.corpus.search_index, [(t, prepare(t)) for t in new], gone)
+            old = load_texts(writer, by_id).values()
+            replace_texts(writer, *([(t, entry_of(t)) for t in some] for some in (old, new)))
 
     def __getattr__(self, method):
         return lambda *args, **named: getattr(methods, method)(self._call, *args, **named)

@@ -9,6 +9,7 @@ from corpuscore.compression import compress, content_hash
 from corpuscore.lru import parse_lru
 from corpuscore.memory import FetchedPage, Memory, store_pages
 from corpuscore.text.listing import text_records, text_status
+from corpuscore.text.search.selection import PageFilter, select_pages
 from corpuscore.text.store import Texts
 from corpuscore.text.workers import Cleaner
 from tests.support.articles import article, paragraphs
@@ -47,7 +48,8 @@ def store(memory, pages, encoding="utf-8"):
 
 def records(texts, **options):
     texts.wait()
-    return {record.url: record for batch in text_records(texts, **options) for record in batch}
+    with select_pages(texts, PageFilter(**options)) as selection:
+        return {r.url: r for batch in text_records(selection, "main") for r in batch}
 
 
 def test_pages_are_cleaned_unasked_and_a_restart_goes_on(memory, cleaner):

@@ -8,6 +8,7 @@ from corpuscore.api.serving import running
 from corpuscore.client import Client
 from corpuscore.config import load_config
 from corpuscore.errors import Conflict, InvalidInput, NotFound
+from corpuscore.text import annotations
 from tests.support.articles import FOOTER, add_pages, article, paragraphs
 from tests.support.servers import run_cli, write_config
 from tests.support.web import Web
@@ -37,7 +38,8 @@ def test_cleaning_given_and_stored_pages(client):
     assert 'class="krdwrd-tag-3"' in cleaned["tagged_html"]
     add_pages(client, {URL: html})
     assert client.call("getText", URL) == client.call("cleanHtml", html)
-    assert client.call("getTextStatus", wait=True)["cleaned"] == 1
+    status = client.get_text_status(wait=True)
+    assert (status.cleaned, status.words) == (1, client.get_frequencies("the").overall.words)
     with pytest.raises(NotFound, match="has not been fetched"):
         client.call("getText", "http://a.test/privacy")
     with pytest.raises(NotFound, match="does not know"):
@@ -69,13 +71,23 @@ def test_annotations_are_kept_compared_and_exchanged(client):
     file = client.call("exportAnnotation", URL, "two")
     assert client.call("importAnnotation", URL, "three", file)["tags"] == other
     assert client.call("getAnnotationPage", URL)["merged"] == other
-    client.call("deleteAnnotation", URL, "one")
+    assert client.call("deleteAnnotation", URL, "one")["tags"] == tags
     assert client.call("getAnnotatedPages")[0]["annotators"] == ["three", "two"]
     assert client.call("getAnnotatedPages", "prose") == []
     with pytest.raises(InvalidInput, match=f"has {len(tags)} blocks"):
         client.call("saveAnnotation", URL, "one", [1])
     with pytest.raises(InvalidInput, match="name"):
         client.call("saveAnnotation", URL, " ", tags)
+
+
+def test_pages_that_are_out_by_now_are_not_offered(client, monkeypatch):
+    add_pages(client, {f"http://a.test/{n}": article(paragraphs(n)) for n in range(3)})
+    client.get_text_status(wait=True)
+    first, *others = client.get_pages_to_annotate()
+    client.set_status(client.declare_web_entity(first.url).lru, "OUT")
+    assert client.get_pages_to_annotate() == others
+    monkeypatch.setattr(annotations, "_SPARE_PAGES", 0)
+    assert client.get_pages_to_annotate(limit=1) == others[:1]
 
 
 def test_a_trained_model_carries_corrections_to_other_pages(client):
@@ -93,6 +105,9 @@ def test_a_trained_model_carries_corrections_to_other_pages(client):
         blocks = client.call("getAnnotationPage", f"http://a.test/{n}")["blocks"]
         tags = [1 if block["text"] == aside(n) else block["tag"] for block in blocks]
         client.call("saveAnnotation", f"http://a.test/{n}", "one", tags)
+    add_pages(client, {"http://b.test/": article(paragraphs(9))})
+    client.call("getTextStatus", wait=True)
+    assert client.call("recleanText")["pending"] == 5
     model = client.call("trainCleaningModel")
     (score,) = model["scores"]
     assert score["trained"] > 0.99 > score["shipped"]
@@ -119,12 +134,12 @@ def test_exports(client, tmp_path):
     assert first["text"] == "\n".join([odd, *paragraphs(1)])
     assert (second["duplicate"], second["duplicate_of"]) == ("exact", URL)
 
-    client.export("text", tmp_path / "t.zip", query="b.test", unique=True)
+    client.export("text", tmp_path / "t.zip", query="b.test", duplicates=False)
     with zipfile.ZipFile(tmp_path / "t.zip") as archive:
         assert archive.namelist() == ["b.test/1-x_y.txt", "index.jsonl"]
         assert odd in archive.read("b.test/1-x_y.txt").decode()
 
-    client.export("text", tmp_path / "t.vert", mode="prose", unique=True)
+    client.export("text", tmp_path / "t.vert", mode="prose", duplicates=False)
     lines = (tmp_path / "t.vert").read_text().splitlines()
     assert 'title="A &quot;fair&quot; price"' in lines[0]
     assert lines[1:12] == "<p> <s> It costs 3.50 for &lt; <g/> two <g/> &gt;".split()  # noqa: SIM905
@@ -132,6 +147,10 @@ def test_exports(client, tmp_path):
 
     client.export("text", tmp_path / "none.jsonl", language="fr")
     assert (tmp_path / "none.jsonl").read_text() == ""
+    client.export("text", tmp_path / "all.jsonl", language="en-GB")
+    assert len((tmp_path / "all.jsonl").read_text().splitlines()) == 2
+    with pytest.raises(InvalidInput, match="language code"):
+        client.export("text", tmp_path / "none.jsonl", language="French")
     with pytest.raises(InvalidInput, match="jsonl"):
         client.export("text", tmp_path / "t.gexf")
 

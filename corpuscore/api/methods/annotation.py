@@ -51,10 +51,9 @@ def export_annotation(
 
 
 @method("deleteAnnotation", "write", "annotations delete")
-def delete_annotation(call: Call, url: str, annotator: str, mode: Mode = "main") -> bool:
-    """Remove one person's annotation of a page."""
-    annotations.remove(call.corpus.texts, parse_lru(url), mode, annotator)
-    return True
+def delete_annotation(call: Call, url: str, annotator: str, mode: Mode = "main") -> Annotation:
+    """Remove one person's annotation of a page, and give it back."""
+    return annotations.remove(call.corpus.texts, parse_lru(url), mode, annotator)
 
 
 @method("getAnnotatedPages", "read", "annotations list")

@@ -3,8 +3,8 @@
 These methods read the main text of fetched pages. They wait for pages that have no text yet,
 unless `partial` is true. They share their filters: `lrus`, `status` and `tags` choose web
 entities; `language` is a code such as `fr`; `since` and `until` (`2024`, `2024-03` or
-`2024-03-31`, both included) bound the date that a page states; `duplicates: false` leaves out
-pages that copy another.
+`2024-03-31`, both included) bound the date that a page states; `duplicates: false` keeps one
+page of each set of copies.
 """
 
 from collections.abc import Iterable, Iterator
@@ -40,10 +40,9 @@ _LINES_ENCODED_AT_ONCE = 1000
 
 @contextmanager
 def selected(call: Call, only: PageFilter, partial: bool) -> Iterator[Selection]:
-    corpus = call.corpus
     if not partial:
-        corpus.texts.wait()
-    with select_pages(corpus.texts, corpus.search_index, only) as selection:
+        call.corpus.texts.wait()
+    with select_pages(call.corpus.texts, only) as selection:
         yield selection
 
 

@@ -1,46 +1,100 @@
-"""Exporting clean text."""
+"""Exporting clean text and concordances."""
 
 from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
+import msgspec
 from aiohttp import web
 
 from corpuscore.api.call import Call
+from corpuscore.api.methods.search import selected
 from corpuscore.api.registry import route
 from corpuscore.api.transfers import entity_filter, query_flag, send_file
 from corpuscore.errors import InvalidInput, quoted
+from corpuscore.exchange.concordances import write_concordance
 from corpuscore.exchange.pipe import Pipe
+from corpuscore.shapes.entities import Count
+from corpuscore.shapes.search import LineOrder
 from corpuscore.shapes.text import Mode
 from corpuscore.text import formats
+from corpuscore.text.concordance.keywords import parse_words
+from corpuscore.text.concordance.lines import concordance
+from corpuscore.text.concordance.occurrences import Occurrences
 from corpuscore.text.listing import text_records
+from corpuscore.text.search.selection import PageFilter
 
-_MODES: dict[str, Mode] = {"main": "main", "prose": "prose"}
+_LINES_PER_CHUNK = 1000
 
 
 @route("GET", "/export/text.{format}", "read")
 async def export_text(request: web.Request, call: Call) -> web.StreamResponse:
     """Clean text as `jsonl`, `zip` (plain files) or `vert`, once waiting pages are cleaned.
 
-    Besides `status`, `tag` and `query`, it takes `mode`, `language` and `unique`.
+    It takes `mode`; `status`, `tag`, `query` and `lru` to choose web entities; and `language`,
+    `since`, `until`, `duplicates` and `partial` as `search` does.
     """
-    chosen = entity_filter(request, "mode", "language", "unique")
+    only, partial = _page_filter(request, "mode"), query_flag(request, "partial")
+    mode = _parameter(request, "mode", Mode) or "main"
     extension = request.match_info["format"].lower()
     if extension not in ("jsonl", "zip", "vert"):
         raise InvalidInput(f"Text is exported as jsonl, zip or vert, not {quoted(extension)}.")
-    if not (mode := _MODES.get(request.query.get("mode") or "main")):
-        raise InvalidInput(f"`mode` is main or prose, not {quoted(request.query['mode'])}.")
-    language, unique = request.query.get("language"), query_flag(request, "unique")
 
     def chunks() -> Iterator[bytes]:
-        with call.memory.reading() as reader:
-            entity_ids = reader.column(chosen.ids()) if chosen.conditions() else None
-        texts = call.corpus.texts
-        texts.wait()
-        batches = text_records(texts, mode, entity_ids, language, duplicates=not unique)
-        if extension == "jsonl":
-            yield from formats.json_lines(batches)
-        elif extension == "zip":
-            yield from formats.plain_files(batches, pipe := Pipe(), pipe.drain)
-        else:
-            yield from (texts.cleaner.run("formats.vertical", batch) for batch in batches)
+        with selected(call, only, partial) as selection:
+            batches = text_records(selection, mode)
+            if extension == "jsonl":
+                yield from formats.json_lines(batches)
+            elif extension == "zip":
+                yield from formats.plain_files(batches, pipe := Pipe(), pipe.drain)
+            else:
+                cleaner = call.corpus.texts.cleaner
+                yield from (cleaner.run("formats.vertical", batch) for batch in batches)
 
     return await send_file(request, call, f"text.{extension}", chunks())
+
+
+@route("GET", "/export/concordance.{format}", "read")
+async def export_concordance(request: web.Request, call: Call) -> web.StreamResponse:
+    """The lines of `concordance` as `csv`, `tsv`, `jsonl`, `json` or `parquet`.
+
+    `word`, `lru`, `status` and `tag=CATEGORY=VALUE` may be repeated. The other parameters are
+    those of the method.
+    """
+    only = _page_filter(request, "word", "lemmas", "limit", "seed", "sort")
+    words, format = parse_words(request.query.getall("word", [])), request.match_info["format"]
+    limit, seed = _parameter(request, "limit", Count), _parameter(request, "seed", Count)
+    order = _parameter(request, "sort", LineOrder)
+
+    def chunks() -> Iterator[bytes]:
+        with selected(call, only, query_flag(request, "partial")) as selection:
+            found = Occurrences(selection, words, query_flag(request, "lemmas"))
+            lines = iter(concordance(found, limit, seed, order))
+            batches = iter(lambda: list(islice(lines, _LINES_PER_CHUNK)), [])
+            yield from write_concordance(batches, format)
+
+    return await send_file(request, call, f"concordance.{format}", chunks())
+
+
+def _page_filter(request: web.Request, *other_parameters: str) -> PageFilter:
+    shared = "lru", "language", "since", "until", "duplicates", "partial"
+    entities, query = entity_filter(request, *shared, *other_parameters), request.query
+    return PageFilter(
+        query.getall("lru", None),
+        entities.status,
+        entities.tags,
+        query.get("language"),
+        query.get("since"),
+        query.get("until"),
+        duplicates="duplicates" not in query or query_flag(request, "duplicates"),
+        entity_query=entities.query,
+    )
+
+
+def _parameter(request: web.Request, name: str, shape: Any) -> Any:
+    if not request.query.get(name):
+        return None
+    try:
+        return msgspec.convert(request.query[name], shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"Bad parameter `{name}`: {str(error)[:300]}.") from None

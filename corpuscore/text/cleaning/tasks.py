@@ -1,8 +1,7 @@
 """What the server asks of its worker processes. Arguments and results cross between processes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import xxhash
 
@@ -13,6 +12,10 @@ from corpuscore.text.cleaning.fingerprints import min_hashes
 from corpuscore.text.cleaning.model import Model
 from corpuscore.text.cleaning.page import Page
 from corpuscore.text.records import Body, Cleaned, Failure, PageText, Template
+from corpuscore.text.search.entries import entry_of
+
+# A batch ends early after this much HTML, so that long pages come back a few at a time.
+_CHARACTERS_PER_BATCH = 16_000_000
 
 
 def clean_html(html: str, url: str | None, mode: Mode, weights: bytes | None) -> CleanText:
@@ -23,15 +26,18 @@ def clean_body(body: Body, mode: Mode, weights: bytes | None) -> CleanText:
     return open_page(body, weights).cleaned(mode, body.url)
 
 
-def clean_bodies(
-    bodies: Sequence[Body], weights: bytes | None, prepare: Callable[[PageText], Any] | None
-) -> list[Cleaned | Failure]:
+def clean_bodies(bodies: Sequence[Body], weights: bytes | None) -> list[Cleaned | Failure]:
+    """The results of the first few, or of all. Pages without one stay in the queue."""
     results: list[Cleaned | Failure] = []
+    characters = 0
     for body in bodies:
+        html = body.html()
         try:
-            results.append(_clean(body, weights, prepare))
+            results.append(_clean(body, Page(html, _model(weights), body.template)))
         except CorpuscoreError as error:
             results.append(Failure(body.page_id, str(error)))
+        if (characters := characters + len(html)) > _CHARACTERS_PER_BATCH:
+            break
     return results
 
 
@@ -51,16 +57,14 @@ def open_page(body: Body, weights: bytes | None) -> Page:
     return Page(body.html(), _model(weights), body.template)
 
 
-def _clean(body: Body, weights: bytes | None, prepare: Callable[[PageText], Any] | None) -> Cleaned:
-    page = open_page(body, weights)
+def _clean(body: Body, page: Page) -> Cleaned:
     main = page.text("main")
     text = PageText(
         body.page_id, page.language, page.date(body.url), page.title, main, page.text("prose")
     )
     return Cleaned(
         text=text,
-        prepared=prepare(text) if prepare else None,
-        words=round(float(page.sizes[page.kept("main")].round().sum())),
+        entry=entry_of(text),
         main_doubt=page.doubt("main"),
         prose_doubt=page.doubt("prose"),
         digest=xxhash.xxh3_64_intdigest(" ".join(main.split()).encode()) >> 1,

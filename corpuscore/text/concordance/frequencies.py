@@ -1,11 +1,10 @@
 """Occurrences per million words: overall, in each web entity, and under each tag."""
 
-from typing import Any
+from collections import defaultdict
 
 import numpy as np
 from sqlalchemy import select
 
-from corpuscore.memory.arrays import Ints
 from corpuscore.memory.schema.core import tags
 from corpuscore.shapes.search import EntityFrequency, Frequencies, Frequency, TagFrequency
 from corpuscore.text.concordance.occurrences import Occurrences
@@ -14,33 +13,36 @@ from corpuscore.text.concordance.occurrences import Occurrences
 def frequencies(found: Occurrences) -> Frequencies:
     """Entities without an occurrence are listed too, since their words count."""
     selection, counts = found.selection, found.counts()
-    entity_ids, members = np.unique(selection.owners(selection.all_rows), return_inverse=True)
-    holders = np.searchsorted(entity_ids, selection.owners(found.rows))
-    sums = np.stack(
+    owners, holders = selection.owners(selection.all_rows), selection.owners(found.rows)
+    size = owners.max(initial=0) + 1
+    sums = np.array(  # a column for each entity id
         [
-            np.bincount(holders, counts, len(entity_ids)),
-            np.bincount(members, selection.pages.words[selection.all_rows], len(entity_ids)),
-            np.bincount(holders, counts > 0, len(entity_ids)),
+            np.bincount(holders, counts, size),
+            np.bincount(owners, selection.pages.words[selection.all_rows], size),
+            np.bincount(holders, counts > 0, size),
         ],
-        axis=1,
-    ).astype(np.int64)
-    by_entity = dict(zip(entity_ids.tolist(), sums, strict=True))
-    by_tag: dict[tuple[str, str], Ints] = {}
-    for category, value, entity_id in selection.memory.rows(select(tags)):
-        if entity_id in by_entity:
-            by_tag[category, value] = by_entity[entity_id] + by_tag.get((category, value), 0)
-    names = selection.entity_names(list(by_entity))
+        np.int64,
+    )
+    entity_ids = np.flatnonzero(np.bincount(owners)).tolist()
+    names = selection.entity_names(entity_ids)
     entities = [
-        EntityFrequency(*names[entity_id], **_rate(row)) for entity_id, row in by_entity.items()
+        EntityFrequency(entity_id, *names[entity_id], *_rate(*own))
+        for entity_id, own in zip(entity_ids, sums[:, entity_ids].T.tolist(), strict=True)
     ]
+    tagged = defaultdict(list)
+    for category, value, entity_id in selection.memory.rows(select(tags)):
+        if entity_id in names:
+            tagged[category, value].append(entity_id)
     return Frequencies(
-        overall=Frequency(**_rate(sums.sum(axis=0))),
+        overall=Frequency(*_rate(*sums.sum(axis=1).tolist())),
         entities=sorted(entities, key=lambda entity: -(entity.per_million or 0)),
-        tags=[TagFrequency(*tag, **_rate(by_tag[tag])) for tag in sorted(by_tag)],
+        tags=[
+            TagFrequency(*tag, *_rate(*sums[:, tagged[tag]].sum(axis=1).tolist()))
+            for tag in sorted(tagged)
+        ],
     )
 
 
-def _rate(sums: Ints) -> dict[str, Any]:
-    occurrences, words, pages = sums.tolist()
-    per_million = round(occurrences / words * 1e6, 3) if words else None
-    return {"occurrences": occurrences, "words": words, "per_million": per_million, "pages": pages}
+def _rate(occurrences: int, words: int, pages: int) -> tuple[int, int, float | None, int]:
+    """The fields of a `Frequency`."""
+    return occurrences, words, round(occurrences / words * 1e6, 3) if words else None, pages

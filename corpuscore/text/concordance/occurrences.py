@@ -70,7 +70,9 @@ class Occurrences:
 
     def _inflected(self, words: list[str]) -> dict[str, set[str]]:
         selection = self.selection
-        languages = [selection.language] if selection.language else selection.pages.language_codes
+        languages = (
+            [selection.language] if selection.language else list(selection.pages.by_language)
+        )
         lemmas: dict[str, set[str]] = {language: set() for language in languages}
         for word in words:
             if not is_one_word(fold(word)):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from corpuscore.memory.arrays import Ints
+from corpuscore.memory.arrays import Ints, count_each
 from corpuscore.memory.transaction import Transaction
 
 # As a number of words, it marks a page that has lost its text.
@@ -55,10 +55,11 @@ class Pages:
         return max(float(self.words.mean()), 1.0) if len(self.ids) else 1.0
 
     @cached_property
-    def language_codes(self) -> list[str]:
-        """The language of the most pages comes first."""
-        numbers, pages = np.unique(self.languages[self.languages > 0], return_counts=True)
-        return [language_code(number) for number in numbers[np.argsort(-pages)].tolist()]
+    def by_language(self) -> dict[str, int]:
+        """The number of pages in each, most first."""
+        numbers, pages = count_each(self.languages[self.languages > 0])
+        ranked = sorted(zip(numbers.tolist(), pages.tolist(), strict=True), key=lambda n: -n[1])
+        return {language_code(number): count for number, count in ranked}
 
 
 class Catalog:

@@ -1,11 +1,10 @@
 """What the index holds of one page. It is worked out where the page is cleaned."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 
-from msgspec import Struct
-
-from corpuscore.text.records import PageText
+from corpuscore.text.records import Entry, PageText
 from corpuscore.text.search.lemmas import inflected_forms
 from corpuscore.text.search.words import (
     BREAK,
@@ -22,22 +21,14 @@ MARK = "#"
 ANY_LANGUAGE = ""
 
 
-class Entry(Struct):
-    title: str
-    body: str
-    counts: str
-    """`cat#3` for a word that the body has three times, and `cat#0` for one in the title."""
-    words: int
-    forms: list[tuple[str, str, str]]
-    """`(base, language, form)`, where the base is a lemma or a spelling without accents."""
+def entries_of(texts: Sequence[PageText]) -> list[Entry]:
+    """Without lemmas: enough to take pages out of the index, or to put them back."""
+    return [entry_of(text, lemmas=False) for text in texts]
 
 
-def prepare(text: PageText) -> Entry:
-    return tokenize(text, lemma_language=text.language or "")
-
-
-def tokenize(text: PageText, lemma_language: str = "") -> Entry:
+def entry_of(text: PageText, lemmas: bool = True) -> Entry:
     """Gives the same each time, as FTS5 must be shown a page's tokens again to forget them."""
+    lemma_language = (lemmas and text.language) or ""
     title, body = tokens_of(fold(text.title or "")), tokens_of(fold(text.main))
     in_title, in_body = Counter(ranked_terms(title)), Counter(ranked_terms(body))
     counts = [f"{term}{MARK}{count}" for term, count in in_body.items()]

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import select
 
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.lru import lru_to_url
@@ -18,19 +17,18 @@ from corpuscore.memory.arrays import Ints, as_json, ints
 from corpuscore.memory.structure import Reader
 from corpuscore.memory.transaction import Transaction, json_text
 from corpuscore.shapes.entities import Statuses, TagValues
-from corpuscore.text.schema import fingerprints
 from corpuscore.text.search.catalog import day_number, language_number, parse_ints, places_in
-from corpuscore.text.search.index import SearchIndex
 from corpuscore.text.search.languages import parse_language
 from corpuscore.text.store import Texts
 
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?)(?:T.*)?)?)?", re.ASCII)
 _FIRST_BATCH, _LARGEST_BATCH = 16, 256
+_WORDS_PER_BATCH = 200_000
 
 
 @dataclass(frozen=True)
 class PageFilter:
-    """Without `duplicates`, pages that copy another page of the corpus are left out."""
+    """Without `duplicates`, one page stands for each set of copies among those that pass."""
 
     lrus: Sequence[str] | None = None
     status: Statuses | None = None
@@ -39,6 +37,7 @@ class PageFilter:
     since: str | None = None
     until: str | None = None
     duplicates: bool = True
+    entity_query: str | None = None
 
 
 class ReadPage(NamedTuple):
@@ -55,19 +54,16 @@ class ReadPage(NamedTuple):
 class Selection:
     """Pages are passed around as arrays of their rows in `pages`."""
 
-    def __init__(
-        self, store: Texts, index: SearchIndex, texts: Transaction, memory: Reader, only: PageFilter
-    ) -> None:
+    def __init__(self, store: Texts, texts: Transaction, memory: Reader, only: PageFilter) -> None:
         self.store, self.texts, self.memory = store, texts, memory
         # Texts first: memory then knows every page that has one.
-        self.pages = index.catalog.pages(texts)
+        self.pages = store.catalog.pages(texts)
         self.language = parse_language(only.language)
         self._days = _period(only.since, only.until)
         self._entities = _entity_ids(memory, only)
-        self._copies = None
+        self._is_left_out = np.zeros(len(self.pages.ids), bool)
         if not only.duplicates:
-            copies = select(fingerprints.c.page_id).where(fingerprints.c.original_id.is_not(None))
-            self._copies = ints(texts.column(copies))
+            self._is_left_out[self._spare_copies()] = True
 
     @cached_property
     def all_rows(self) -> Ints:
@@ -92,11 +88,16 @@ class Selection:
         return {id_: (lru, name) for id_, lru, name in found}
 
     def read(self, rows: Ints) -> Iterator[ReadPage]:
-        """In growing batches, since the caller may need only the first few."""
+        return (page for batch in self.batches(rows) for page in self._read_batch(batch))
+
+    def batches(self, rows: Ints) -> Iterator[Ints]:
+        """Growing, since the caller may need only the first few, but never of very many words."""
         done, size = 0, _FIRST_BATCH
         while done < len(rows):
-            yield from self._read_batch(rows[done : done + size])
-            done, size = done + size, min(size * 4, _LARGEST_BATCH)
+            words = np.cumsum(self.pages.words[rows[done : done + size]])
+            taken = int(np.searchsorted(words[:-1], _WORDS_PER_BATCH)) + 1
+            yield rows[done : done + taken]
+            done, size = done + taken, min(size * 4, _LARGEST_BATCH)
 
     def _read_batch(self, rows: Ints) -> Iterator[ReadPage]:
         page_ids, owners = self.pages.ids[rows], self.owners(rows).tolist()
@@ -126,22 +127,34 @@ class Selection:
         if self._days:
             days = self.pages.days[rows]
             rows = rows[(days >= self._days[0]) & (days <= self._days[1])]
-        if self._copies is not None:
-            rows = rows[~np.isin(self.pages.ids[rows], self._copies)]
-        return rows
+        return rows[~self._is_left_out[rows]]
+
+    def _spare_copies(self) -> Ints:
+        """All of them where their original passes the filter, or else all but the first."""
+        listed = self.texts.sql(
+            "SELECT group_concat(page_id), group_concat(original_id) FROM fingerprints"
+            " WHERE original_id IS NOT NULL"
+        ).one()
+        copies, originals = (np.searchsorted(self.pages.ids, parse_ints(ids)) for ids in listed)
+        original_of = np.arange(len(self.pages.ids))
+        original_of[copies] = originals
+        copies = self._passing(np.sort(copies))
+        sets, firsts = np.unique(original_of[copies], return_index=True)
+        return np.delete(copies, firsts[~np.isin(sets, self._passing(sets))])
 
 
 @contextmanager
-def select_pages(store: Texts, index: SearchIndex, only: PageFilter) -> Iterator[Selection]:
+def select_pages(store: Texts, only: PageFilter) -> Iterator[Selection]:
     with store.database.reading() as texts, store.memory.reading() as memory:
-        yield Selection(store, index, texts, memory, only)
+        yield Selection(store, texts, memory, only)
 
 
 def _entity_ids(memory: Reader, only: PageFilter) -> Ints | None:
     named = None if only.lrus is None else ints(listing.entity_ids(memory, only.lrus))
-    if only.status is None and not only.tags:
+    chosen = listing.EntityFilter(only.status, only.entity_query, only.tags)
+    if not chosen.conditions():
         return named
-    passing = ints(memory.column(listing.EntityFilter(only.status, tags=only.tags).ids()))
+    passing = ints(memory.column(chosen.ids()))
     return passing if named is None else np.intersect1d(named, passing)
 
 

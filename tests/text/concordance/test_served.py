@@ -49,6 +49,7 @@ def test_answers_follow_recrawls_boundaries_and_labels(client):
     assert hits() == {"a.test": (1, 1), "b.test": (1, 1), blog.name: (1, 1)}
     assert hits(status="in") == hits(lrus=[blog.lru]) == {blog.name: (1, 1)}
     assert hits(tags={"kind": "news"}) == {"b.test": (1, 1)}
+    assert hits(tags={"kind": "news"}, duplicates=False) == {"b.test": (1, 1)}  # its only copy
     assert hits(tags={"kind": "news"}, lrus=[blog.lru]) == {}
     with pytest.raises(NotFound):
         hits(lrus=["nowhere.test"])

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from corpuscore.errors import InvalidInput, LimitExceeded
-from corpuscore.text.search import index, ranking
+from corpuscore.text import saving
+from corpuscore.text.search import entries, ranking
 from corpuscore.text.search.query import MAX_NESTING
 from tests.support.indexed import indexed
 
@@ -209,8 +210,8 @@ def test_the_index_follows_any_sequence_of_changes(corpus):
 
 def test_an_index_made_under_other_rules_is_rebuilt(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(index, "RULES", "0")
-        earlier.setattr(index.entries, "fold", lambda text: text[::-1])
+        earlier.setattr(saving, "RULES", "0")
+        earlier.setattr(entries, "fold", lambda text: text[::-1])
         with indexed(tmp_path) as corpus:
             corpus.put({"http://a.test/": "live"})
             assert names(corpus, "evil") == "a"
