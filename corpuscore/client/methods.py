@@ -257,7 +257,6 @@ class Client(Transport):
         result: int = self._typed("monitorCrawl", {}, int)
         return result
 
-    @command("crawls list", "getCrawls")
     def get_crawls(
         self, state: str | None = None, lru: str | None = None, limit: int | None = None
     ) -> list[Crawl]:
@@ -270,11 +269,14 @@ class Client(Transport):
         )
         return result
 
-    @command("crawls details", "getCrawlDetails")
+    @command("crawls list", "getCrawlDetails")
     def get_crawl_details(
         self, state: str | None = None, lru: str | None = None, limit: int | None = None
     ) -> list[CrawlDetails]:
-        """List crawls as `getCrawls` does, with their entities' names, limits and finer counts."""
+        """List crawls, oldest first, with their entities' names, limits and finer counts.
+
+        `limit` keeps the latest.
+        """
         result: list[CrawlDetails] = self._typed(
             "getCrawlDetails", {"state": state, "lru": lru, "limit": limit}, list[CrawlDetails]
         )
@@ -397,13 +399,12 @@ class Client(Transport):
         result: list[Entity] = self._typed("declareWebEntities", {"sites": sites}, list[Entity])
         return result
 
-    @command("entities set-status", "WebEntity.setStatus")
     def set_status(self, lru: str, status: str) -> Entity:
         """Set a web entity's status: IN, OUT, UNDECIDED or DISCOVERED, in any case."""
         result: Entity = self._typed("WebEntity.setStatus", {"lru": lru, "status": status}, Entity)
         return result
 
-    @command("entities set-statuses", "setStatuses")
+    @command("entities set-status", "setStatuses")
     def set_statuses(self, lrus: list[str], status: str) -> int:
         """Set the status of many web entities, all or none. Returns how many they are."""
         result: int = self._typed("setStatuses", {"lrus": lrus, "status": status}, int)

@@ -6,9 +6,14 @@ from corpuscore.errors import InvalidInput
 from corpuscore.lru import parse_lru
 
 _URL_IN_TEXT = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"“”«»]+", re.IGNORECASE).findall
-_NEXT_ADDRESS = re.compile(r"[,;]?\s+|[,;](?=https?://|www\.)", re.IGNORECASE).split
+_NEXT_ADDRESS = re.compile(r"[,;]?\s+|[,;|](?=https?://|www\.)", re.IGNORECASE).split
 _EXPLICIT = re.compile(r"https?://|www\.|s:https?\|", re.IGNORECASE).match
 _ONE_URL = re.compile(r"https?://[\w./?=&%#:~+@-]+", re.ASCII).fullmatch
+# As copied from a browser's bar. Cut at its space, it would give the site `report.pdf`.
+_FILE_WITH_SPACES = re.compile(
+    r"https?://[^/\s]+/[^\s:]*[^\s:/,;]( [^\s:,;]+)+\.(pdf|docx?|xlsx?|pptx?|html?|php|aspx?)",
+    re.IGNORECASE,
+).fullmatch
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 
@@ -31,7 +36,7 @@ def has_address(cell: str) -> bool:
 
 def addresses_in(cell: str, in_prose: bool = False) -> list[str]:
     """The addresses that a cell lists. If it lists none, the cell, for an error to quote."""
-    if _ONE_URL(cell):
+    if _ONE_URL(cell) or _FILE_WITH_SPACES(cell):
         return [cell]
     if not cell.isascii():
         cell = cell.translate(_INVISIBLE)

@@ -63,12 +63,16 @@ def find_layout(grid: Grid, options: ImportOptions) -> Layout:
     at = header_row(grid.rows, EXPECTED_NAMES | {name for name in given if not name.isdigit()})
     header, rows = ([], grid.rows) if at is None else (grid.rows[at][1], grid.rows[at + 1 :])
     rows = [row for row in rows if row[1] != header and not _is_remark(row[1], header)]
+    if not rows and not grid.problems:
+        raise InvalidInput("The file has no rows, other than a header or remarks.")
+    notes = list(grid.notes)
+    if above := [str(line) for line, cells in grid.rows[: at or 0] if any(map(has_address, cells))]:
+        notes.append(f"Addresses above the header were left out, on line {', '.join(above)}.")
     if not header and not given and _is_plain_list(rows):
-        return Layout([], {}, {}, rows, grid.notes)
+        return Layout([], {}, {}, rows, notes)
     columns = _Columns(header, rows)
     columns.assign(options)
     categories = columns.categories(options)
-    notes = list(grid.notes)
     if not header and len(columns.names) > len(columns.places) + len(categories):
         notes.append(
             "The table has no header, so some columns were left out. Add one, or give the number"
@@ -78,7 +82,11 @@ def find_layout(grid: Grid, options: ImportOptions) -> Layout:
 
 
 def _is_remark(cells: list[str], header: list[str]) -> bool:
-    return cells[0].startswith("#") and (len(cells) == 1 or not header)
+    """A comment, or the line under the header of a table in Markdown. `#1` numbers a row."""
+    first = cells[0] or cells[-1]
+    if first.startswith("#") and cells[0]:
+        return len(cells) == 1 or not (header or first[1:].isdecimal())
+    return first.startswith(("--", ":-")) and not "".join(cells).strip("-:")
 
 
 def _is_plain_list(rows: Rows) -> bool:

@@ -4,18 +4,16 @@ import calendar
 import html
 import re
 import zipfile
-import zlib
 from collections.abc import Sequence
 from urllib.parse import quote
 
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.exchange.addresses import is_address
 from corpuscore.exchange.captures import Capture, Captures, PassedOver, Progress, looks_like_html
+from corpuscore.exchange.zips import ZIP_FAULTS
 from corpuscore.lru import is_ip_address, lru_to_url, parse_lru, url_to_lru
 from corpuscore.shapes.exchange import ImportProblem
 
-# What `zipfile` raises for a member that is damaged, has a password, or is packed in an odd way.
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, OSError)
 _HEADERS = [("Content-Type", "text/html")]
 _IS_HTML = re.compile(r"\.[sx]?html?$", re.IGNORECASE).search
 _IS_INDEX = re.compile(r"index\.html?(?=\?|$)", re.IGNORECASE)
@@ -59,7 +57,7 @@ def read_folder(archive: zipfile.ZipFile, base_url: str | None, max_size: int) -
                     continue
                 body = start + file.read(max_size)
             at = calendar.timegm(member.date_time)
-        except (*ZIP_FAULTS, ValueError) as error:
+        except ZIP_FAULTS as error:
             yield ImportProblem(number, f"{quoted(member.filename)} cannot be unpacked: {error}.")
         else:
             yield read_file(number, member.filename, body, url, at, max_size)

@@ -21,6 +21,7 @@ NAMES: dict[Role, list[str]] = {
         "webseite",
         "sitioweb",
         "homepage",
+        "newswebsitehomepage",  # in DiBETS's tables
         "link",
         "links",
         "lien",
@@ -49,6 +50,8 @@ NAMES: dict[Role, list[str]] = {
         "naam",
         "label",
         "sitename",
+        "websitename",
+        "nomdusite",
         "entityname",
         "webentity",
         "entity",

@@ -23,8 +23,8 @@ from corpuscore.exchange.sheets import (
 )
 from corpuscore.shapes.exchange import ImportProblem
 
-_START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])').match
-_WRAPPERS = ("webentities", "entities", "result", "urls")
+_START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\[\]])').match
+_WRAPPERS = ("webentities", "entities", "result", "urls", "data")
 
 
 def is_json(text: str) -> bool:
@@ -54,6 +54,8 @@ def grid_of_records(records: Iterable[tuple[int, Any]]) -> Grid:
     places: dict[str, int] = {}
     rows, size = [], 0
     for line, record in records:
+        if isinstance(record, list):
+            raise InvalidInput(f"Record {line} is a list. Write it as an object with keys.")
         cells = _cells(record) if isinstance(record, dict) else {"url": cell_text(record)}
         for name in cells:
             places.setdefault(name, len(places))
@@ -82,7 +84,7 @@ def write_json(sheet: Sheet) -> Iterator[bytes]:
 
 def _records(sheet: Sheet) -> Iterator[list[dict[str, Any]]]:
     """As the API gives them, with the columns of tags under one key."""
-    tagged = [name for name, kind in sheet.columns.items() if kind is list]
+    tagged = [name for name in sheet.columns if name.endswith(TAGS_SUFFIX)]
     has_tags = bool(tagged) or "prefixes" in sheet.columns
     for batch in sheet.batches:
         records = [dict(zip(sheet.columns, row, strict=True)) for row in batch]
@@ -110,6 +112,10 @@ def _listed(document: Any) -> list[Any]:
     for key, value in document.items():
         if plain_name(key) in _WRAPPERS and isinstance(value, list):
             return value
+    if document and all(isinstance(value, dict) for value in document.values()):
+        raise InvalidInput(
+            'The JSON is no list of records. In pandas, write it with orient="records".'
+        )
     return [document]
 
 

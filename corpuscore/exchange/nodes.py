@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
 from corpuscore.exchange.listings import ENTITY_COLUMNS, Selection
-from corpuscore.exchange.sheets import Urls, join_tags
+from corpuscore.exchange.sheets import TAG_ATTRIBUTE, Urls, join_tags
 
 # XML 1.0 has no way at all to write these.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -25,7 +25,9 @@ class Nodes:
         self._selection = selection
         self._categories = selection.categories()
         self.attributes = [(name, kind is int) for name, kind in _FIELDS.items()]
-        self.attributes += [(xml_text(f"tag_{category}"), False) for category in self._categories]
+        self.attributes += [
+            (xml_text(TAG_ATTRIBUTE + category), False) for category in self._categories
+        ]
 
     def batches(self) -> Iterator[list[tuple[int, str, list[tuple[int, str]]]]]:
         """The id, label and values of each node; a value comes with its attribute's place."""

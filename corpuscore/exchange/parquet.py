@@ -26,7 +26,7 @@ def read_parquet(data: bytes) -> Grid:
             raise LimitExceeded(f"A table may have {MAX_ROWS:,} rows at most.")
         records = (row for batch in file.iter_batches(2000) for row in batch.to_pylist())
         return grid_of_records(enumerate(records, 1))
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InvalidInput(f"The file is not readable Parquet: {error}") from None
 
 

@@ -1,12 +1,12 @@
 """Unpacking a backup, which anybody may have made or altered."""
 
+import errno
 import os
 import re
 import shutil
 import sqlite3
 import time
 import zipfile
-import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -14,6 +14,7 @@ import msgspec
 
 from corpuscore.errors import InvalidInput, StorageError, quoted
 from corpuscore.exchange.backup import BODIES, FORMAT, MANIFEST, TABLES, Manifest
+from corpuscore.exchange.zips import ZIP_FAULTS
 from corpuscore.memory.schema import SCHEMA
 
 PAUSED = "The corpus was restored from a backup. Resume the crawl to go on with it."
@@ -35,7 +36,9 @@ def unpack_backup(path: Path, folder: Path) -> Manifest:
                     shutil.copyfileobj(packed, file, 1 << 20)
                     file.flush()
                     os.fsync(file.fileno())
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError):
+    except (*ZIP_FAULTS, KeyError) as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise  # the disk's fault, not the file's
         raise InvalidInput("The file is not a backup, or is cut short or damaged.") from None
     for name in manifest.files:
         try:

@@ -6,7 +6,7 @@ from datetime import datetime, time
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from corpuscore.errors import LimitExceeded
+from corpuscore.errors import InvalidInput, LimitExceeded
 from corpuscore.shapes.exchange import ImportProblem
 
 MAX_TABLE_BYTES = 512 << 20
@@ -14,6 +14,8 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2000
 # As Hyphe names the column of a tag category.
 TAGS_SUFFIX = " (TAGS)"
+# And its attribute in a network file.
+TAG_ATTRIBUTE = "tag_"
 _TAG_VALUE = re.compile(r"(?:\\[\\|]|[^|])+").findall
 _ESCAPED = re.compile(r"\\([\\|])")
 
@@ -55,6 +57,13 @@ def grid_of(rows: Iterable[tuple[int, list[str]]]) -> Grid:
                 f"A table may have {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns at most."
             )
     return Grid(kept, [])
+
+
+def refuse_skipped(problems: Iterable[ImportProblem]) -> None:
+    """For a file that is taken whole or not at all."""
+    for problem in problems:
+        if problem.skipped:
+            raise InvalidInput(f"Line {problem.line}: {problem.message}")
 
 
 def cell_text(value: object) -> str:

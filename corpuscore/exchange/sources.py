@@ -10,15 +10,15 @@ from corpuscore.deadline import DeadlinePool
 from corpuscore.errors import InvalidInput, LimitExceeded
 from corpuscore.exchange.backup import MANIFEST
 from corpuscore.exchange.captures import Captures, PassedOver, Progress
-from corpuscore.exchange.folders import ZIP_FAULTS, is_html_name, read_file, read_folder
+from corpuscore.exchange.folders import is_html_name, read_file, read_folder, visible_files
 from corpuscore.exchange.headers import EXPECTED_NAMES
 from corpuscore.exchange.sheets import MAX_TABLE_BYTES, Grid
 from corpuscore.exchange.tables import read_grid
 from corpuscore.exchange.warc_reading import GZIP_START, is_warc, read_warc
 from corpuscore.exchange.workbooks import holds_workbook
+from corpuscore.exchange.zips import ZIP_FAULTS
 from corpuscore.shapes.exchange import ImportOptions, ImportProblem
 
-_IS_NETWORK = re.compile(rb"\s*(\xef\xbb\xbf)?(<[?!][^>]*>\s*)*<(gexf|graphml)").match
 _IS_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<(html|head|body)", re.IGNORECASE).match
 
 
@@ -30,12 +30,6 @@ def open_source(
     start = _read(path, 2048)
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not _is_workbook(path):
         return _zip(path, options.base_url, max_page_size)
-    if _IS_NETWORK(start):
-        raise InvalidInput(
-            "A GEXF or GraphML file cannot be imported: it has links between web entities, but"
-            " not the pages that they are counted from. Import the CSV or JSON export of the web"
-            " entities, then crawl them or import a WARC."
-        )
     if _IS_PAGE(start) or is_html_name(name):
         return _page(path, name, options.base_url, max_page_size)
     data = _read(path, MAX_TABLE_BYTES + 1)
@@ -65,7 +59,7 @@ def _is_workbook(path: Path) -> bool:
             if MANIFEST in archive.namelist():
                 raise InvalidInput("The file is a backup. Use `corpuscore restore`.")
             return holds_workbook(archive)
-    except (*ZIP_FAULTS, ValueError):
+    except ZIP_FAULTS:
         raise InvalidInput(
             "The file is a zip or a workbook, and is cut short or damaged."
         ) from None
@@ -82,7 +76,7 @@ def _page(path: Path, name: str, url: str | None, max_size: int) -> Captures:
 
 def _zip(path: Path, base_url: str | None, max_page_size: int) -> Captures:
     with zipfile.ZipFile(path) as archive:
-        warcs = [m for m in archive.infolist() if m.filename.endswith((".warc", ".warc.gz"))]
+        warcs = [m for m in visible_files(archive) if m.filename.endswith((".warc", ".warc.gz"))]
         if not warcs:
             yield from read_folder(archive, base_url, max_page_size)
         else:

@@ -1,14 +1,15 @@
 """Reading a table from a file of any format, which its content tells."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from corpuscore.deadline import DeadlinePool
 from corpuscore.errors import InvalidInput, LimitExceeded, quoted
 from corpuscore.exchange.delimited import read_delimited
+from corpuscore.exchange.gexf_reading import is_gexf, read_gexf
 from corpuscore.exchange.json_tables import is_json, read_json
 from corpuscore.exchange.parquet import is_parquet, read_parquet
-from corpuscore.exchange.sheets import Grid, plain_name
+from corpuscore.exchange.sheets import Grid
 from corpuscore.exchange.workbooks import is_workbook, read_workbook
 from corpuscore.shapes.exchange import ImportOptions
 
@@ -18,22 +19,6 @@ _XML = re.compile(r"\s*<(\?xml|gexf|graphml)").match
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _REMARKS = re.compile(r"\A(?:\s*(?:#|//).*\n){1,50}")
 _AS_FOUND = ImportOptions()
-
-
-def read_rows(
-    data: bytes | str, expected: Iterable[str] = (), parsers: DeadlinePool | None = None
-) -> list[list[str]]:
-    """Every row, with titles, and with empty ones so that `rows[n - 1]` is line n.
-
-    `expected` are names that the header may hold.
-    """
-    rows: list[list[str]] = []
-    for line, cells in read_grid(
-        data, {plain_name(name) for name in expected}, parsers=parsers
-    ).rows:
-        rows += [[] for _ in range(line - 1 - len(rows))]
-        rows.append(cells)
-    return rows
 
 
 def read_grid(
@@ -47,6 +32,8 @@ def read_grid(
         return _read_text(data.removeprefix("\ufeff"), expected, options)
     if is_parquet(data):
         return read_parquet(data)
+    if is_gexf(data):
+        return read_gexf(data)
     if is_workbook(data):
         return _read_apart(parsers, data, expected, options.sheet)
     encoding, text = _decoded(data, options.encoding)
@@ -75,7 +62,7 @@ def _read_text(text: str, expected: Collection[str], options: ImportOptions) -> 
             " UTF-8, or name its encoding."
         )
     if _XML(text):
-        raise InvalidInput("The file is XML, not a table. Use CSV, xlsx or JSON.")
+        raise InvalidInput("The file is XML, not a table. Use CSV, xlsx, JSON or GEXF.")
     text = _FENCE.sub("", text) if text.lstrip().startswith("```") else text
     if is_json(bare := _REMARKS.sub(lambda found: "\n" * found[0].count("\n"), text)):
         return read_json(bare)

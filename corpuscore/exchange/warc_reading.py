@@ -19,6 +19,8 @@ from corpuscore.lru import resolve_url, url_to_lru
 from corpuscore.shapes.exchange import ImportProblem
 
 GZIP_START = b"\x1f\x8b"
+# The last two are warcio's answers to a response without a target, and to an absurd length.
+_FAULTS = (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError, OverflowError)
 _MAX_HEADERS = 200
 _REDIRECTS = (301, 302, 303, 307, 308)
 _SECRET_HEADERS = ("cookie", "authorization", "proxy-authorization")
@@ -72,8 +74,7 @@ def read_warc(file: IO[bytes], size: int, max_page_size: int) -> Captures:
         if records.err_count:
             message = f"Records with a wrong length, whose page may be cut: {records.err_count:,}."
             yield ImportProblem(number - 1, message, skipped=False)
-    except (_Damaged, ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError):
-        # AttributeError: warcio's answer to a response without a target.
+    except (_Damaged, *_FAULTS):
         yield ImportProblem(
             number, f"The WARC is cut short or damaged at record {number:,}. The rest was not read."
         )

@@ -8,6 +8,7 @@ from typing import Any
 from corpuscore.errors import InvalidInput, LimitExceeded, quoted
 from corpuscore.exchange.addresses import has_address, is_explicit
 from corpuscore.exchange.sheets import Grid, cell_text, grid_of, plain_name
+from corpuscore.exchange.zips import ZIP_FAULTS
 
 MAX_UNPACKED_BYTES = 1 << 30
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -36,7 +37,7 @@ def read_workbook(data: bytes, expected: Collection[str], sheet: str | None) -> 
         grids = {name: _grid(book, name) for name in names}
     except PasswordError:
         raise InvalidInput("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *ZIP_FAULTS) as error:
         raise InvalidInput(f"The file is not a readable workbook: {error}.") from None
     fits = {name: _fit(grid, expected) for name, grid in grids.items() if grid.rows}
     if not fits:
@@ -76,14 +77,32 @@ def _grid(book: Any, name: str) -> Grid:
         for row in rows[top + 1 : bottom + 1]:
             if column < len(row):
                 row[column] = rows[top][column]
-    if not any(has_address(cell) for row in rows[:_ROWS_SAMPLED] for cell in row):
+    links = [link for link in links if is_explicit(link.target or "")]
+    shown = {at for row in rows[:_ROWS_SAMPLED] for at, cell in enumerate(row) if has_address(cell)}
+    if shown:
+        _fill_in_links(rows, links, shown)
+    else:
         _add_link_column(rows, links)
     return grid_of(enumerate(rows, 1))
 
 
+def _fill_in_links(rows: list[list[str]], links: list[Any], shown: set[int]) -> None:
+    """In a column of addresses, some cells say `see the site`, or show a URL cut short."""
+    below = {
+        column: [row[column] for row in rows[:_ROWS_SAMPLED] if row[column]] for column in shown
+    }
+    columns = {at for at, cells in below.items() if 3 * sum(map(has_address, cells)) >= len(cells)}
+    for link in links:
+        at, column = link.range[0]
+        if column in columns and at < len(rows):
+            cell = rows[at][column]
+            if cell.endswith(("…", "...")) or not has_address(cell):
+                rows[at][column] = link.target
+
+
 def _add_link_column(rows: list[list[str]], links: list[Any]) -> None:
     """For a sheet that shows only names, and has their addresses as hyperlinks."""
-    targets = {link.range[0][0]: link.target for link in links if is_explicit(link.target or "")}
+    targets = {link.range[0][0]: link.target for link in links}
     for at, row in enumerate(rows) if targets else ():
         is_header = at == min(targets) - 1 and any(row)
         row.append("url" if is_header else targets.get(at, ""))

@@ -150,6 +150,8 @@ def compile_regex(regex: str) -> re.Pattern[str]:
     options.log_errors = False
     try:
         pattern: re.Pattern[str] = re2.compile(regex, options)
+    except UnicodeError:
+        raise InvalidInput(f"{quoted(regex)} is not valid Unicode.") from None
     except re2.error as error:
         cause = error.args[0].decode(errors="replace")
         raise InvalidInput(f"{quoted(regex)} is not a regular expression: {cause}.") from None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
 from typing import NamedTuple
 
 from corpuscore.errors import InvalidInput, LimitExceeded, quoted
@@ -24,10 +23,6 @@ OWNER_COLUMNS = {
     "category": ("category", "type", "purpose"),
 }
 
-HOME_PAGE_COLUMNS: dict[str, tuple[str, ...]] = {
-    "url": ("homepage", "home-page", "news-website-homepage", "url", "website", "site", "domain")
-}
-
 Rows = Sequence[tuple[int, Sequence[str]]]
 """Each with its line number."""
 
@@ -38,28 +33,6 @@ class Vote(NamedTuple):
     keyword: str
     topic: str
     weight: float = 1.0
-
-
-def home_pages_in(rows: Rows) -> list[str]:
-    """From a column named for them, or from a list with an address on each line."""
-    try:
-        cells = [(line, row["url"]) for line, row in _records(rows, HOME_PAGE_COLUMNS, ("url",))]
-    except InvalidInput:
-        cells = [(line, max(row, key=_likeness_to_url, default="")) for line, row in rows]
-        cells = list(dropwhile(lambda cell: not _likeness_to_url(cell[1]), cells))  # a title
-    listed = [(line, cell) for line, cell in cells if cell and not cell.startswith("#")]
-    for line, cell in listed:
-        if not _likeness_to_url(cell):
-            raise InvalidInput(f"Row {line}: {quoted(cell)} is not the address of a home page.")
-    return [cell for _, cell in listed]
-
-
-def _likeness_to_url(cell: str) -> int:
-    try:
-        parse_lru(cell)
-    except InvalidInput:
-        return 0
-    return 2 if "://" in cell else 1
 
 
 def dictionary_votes(rows: Rows) -> list[Vote]:

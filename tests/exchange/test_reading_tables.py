@@ -11,7 +11,8 @@ from corpuscore.exchange.delimited import csv_text
 from corpuscore.exchange.entries import read_entries
 from corpuscore.exchange.headers import EXPECTED_NAMES
 from corpuscore.exchange.sheets import join_tags, split_tags
-from corpuscore.exchange.tables import read_grid, read_rows
+from corpuscore.exchange.tables import read_grid
+from corpuscore.exchange.url_lists import read_urls
 from corpuscore.lru import lru_to_url
 from corpuscore.shapes.exchange import ImportOptions
 
@@ -102,6 +103,10 @@ def test_every_spelling_of_a_table_reads_alike(spelling):
         "Where,Who\nhttps://a.test/,a@a.test\nb.test/x,b@b.test",
         "Site,Adresse\nA.org,https://a.test/\nB.org,http://b.test/x",
         "https://a.test/,Alpha\nb.test/x,Beta",
+        "#1,https://a.test/\n#2,http://b.test/x",
+        "url\nhttps://a.test/|http://b.test/x",
+        "| Name | URL |\n|---|:--|\n| A | https://a.test/ |\n| B | b.test/x |",
+        '{"schema": {}, "data": [{"url": "https://a.test/"}, {"url": "b.test/x"}]}',
     ],
 )
 def test_pasted_lists(text):
@@ -118,6 +123,9 @@ def test_separators_inside_urls_do_not_cut_them():
     ("data", "cause"),
     [
         ("", "empty"),
+        ("url,name\n# none yet", "no rows"),
+        ('{"url": {"0": "a.test"}, "name": {"0": "A"}}', 'orient="records"'),
+        ('[["url"], ["a.test"]]', "Record 1 is a list"),
         ("https://a.test/blog,Alpha\nhttps://b.test/x,Beta", "part of its URL"),
         ("from,to\nhttps://a.test,https://b.test\nhttps://c.test,x", "'from', 'to'"),
         ("url,URL\na.test,b.test", "both called"),
@@ -189,8 +197,46 @@ def test_hyperlinks_and_merged_cells_count_as_they_look():
 
 
 def test_rows_keep_their_numbers():
-    rows = read_rows(b"My words\n\nKeyword;Topic\nfoot,ball;sport\n", ["keyword", "topic"])
-    assert rows == [["My words"], [], ["Keyword", "Topic"], ["foot,ball", "sport"]]
+    rows = read_grid(b"My words\n\nKeyword;Topic\nfoot,ball;sport\n", ["keyword", "topic"]).rows
+    assert rows == [(1, ["My words"]), (3, ["Keyword", "Topic"]), (4, ["foot,ball", "sport"])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# national\nhttps://a.test/\n\n# regional\nb.test",
+        "Our sample\nName,Home page\nA.com,https://a.test/\nB.com,b.test",
+        "titre,adresse,status\nA.com,https://a.test/,IN\nThe B,b.test,maybe",
+        "prefixes,homepage\nhttp://a.test http://alias.test,https://a.test\nhttp://b.test,null",
+        "news_website_homepage,internal_urls\nhttps://a.test,http://a.test/x\nb.test,http://b.test/y",
+    ],
+)
+def test_the_urls_of_a_table_alone(text):
+    assert read_urls(text.encode()) == ["https://a.test/", "http://b.test/"]
+    with pytest.raises(InvalidInput, match="Line 2: 'nonsense'"):
+        read_urls(b"a.test\nnonsense")
+
+
+def test_an_address_above_the_header_is_not_lost_in_silence():
+    grid = read_grid("https://z.test/,Z\nurl,name\nhttps://a.test/,A", EXPECTED_NAMES)
+    assert "on line 1" in find_layout(grid, ImportOptions()).notes[0]
+
+
+def test_a_file_name_with_spaces_is_no_second_site():
+    assert urls("https://a.test/our 2024 report.pdf") == ["https://a.test/our%202024%20report.pdf"]
+
+
+def test_a_hyperlink_stands_in_for_a_cell_that_shows_no_whole_address():
+    rows = [["URL", "Name"], ["a.test", "A"], ["see the site", "B"], ["c.test/lo…", "C"]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(A=rows)))
+    for cell, link in {"A2": "old", "B2": "x", "A3": "b", "A4": "c"}.items():
+        book.active[cell].hyperlink = f"https://{link}.test/long"
+    book.save(file := io.BytesIO())
+    assert [entry[:2] for entry in read(file.getvalue())[0]] == [
+        ("http://a.test/", "A"),
+        ("https://b.test/long", "B"),
+        ("https://c.test/long", "C"),
+    ]
 
 
 def test_any_text_survives_a_csv_and_never_starts_a_formula():
@@ -201,4 +247,4 @@ def test_any_text_survives_a_csv_and_never_starts_a_formula():
             text = csv_text(["url", "name"], [["https://a.test/", join_tags(values)]])
             _, (_, cell) = csv.reader(io.StringIO(text, newline=""))
             assert cell[0] not in "=+-@\t\r"
-            assert split_tags(read_rows(text, ["url", "name"])[1][1]) == values
+            assert split_tags(read_grid(text, ["url", "name"]).rows[1][1][1]) == values

@@ -191,7 +191,7 @@ def test_a_list_declares_but_keeps_judgements(client):
 def test_a_file_with_no_good_row_is_an_error(client):
     with pytest.raises(InvalidInput, match="Line 1: 'hello' is neither"):
         client.import_text("hello\nworld")
-    with pytest.raises(InvalidInput, match="not the pages"):
+    with pytest.raises(InvalidInput, match="no nodes"):
         client.import_text('<?xml version="1.0"?>\n<gexf version="1.2"></gexf>')
     with pytest.raises(NotFound, match="send the file again"):
         client.start_import("../corpus.sqlite")

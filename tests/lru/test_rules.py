@@ -66,7 +66,9 @@ def test_pages_of_no_account_stay_with_the_platform(page):
     assert proposed(shipped_rules(), page) == head_of(parse_lru(page))
 
 
-@pytest.mark.parametrize("rule", ["path-0", "folder", RegexRule("("), RegexRule("no group")])
+@pytest.mark.parametrize(
+    "rule", ["path-0", "folder", *map(RegexRule, ("(", "no group", "(\ud800)"))]
+)
 def test_bad_rules(rule):
     with pytest.raises(InvalidInput):
         RuleSet({"": rule})

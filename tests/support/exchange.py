@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from xml.sax.saxutils import quoteattr
 
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
@@ -56,6 +57,28 @@ def warc_of(*answers, gzip=True, date="2021-03-04T05:06:07Z"):
         )
         writer.write_record(record)
     return file.getvalue()
+
+
+def gexf_of(*nodes):
+    """As Hyphe writes it. Each node is its attributes; `label` is the name unless given."""
+    kinds = {"indegree": "integer", "creation_date": "double"}
+    declared = "".join(
+        f'<attribute id="{name}" title="{name}"'
+        f' type="{"liststring" if name.startswith("tag_") else kinds.get(name, "string")}"/>'
+        for name in {name: None for node in nodes for name in node if name != "label"}
+    )
+    listed = "".join(
+        f'<node id="{10 + at}" label={quoteattr(node.get("label", node["name"]))}><attvalues>'
+        + "".join(f'<attvalue for="{key}" value={quoteattr(str(node[key]))}/>' for key in node)
+        + "</attvalues></node>"
+        for at, node in enumerate(nodes)
+    )
+    return (
+        '\ufeff<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<gexf version="1.2" xmlns="http://www.gexf.net/1.2draft"><graph>'
+        f'<attributes class="node">{declared}</attributes><nodes>{listed}</nodes>'
+        '<edges><edge id="10>11" source="10" target="11"/></edges></graph></gexf>'
+    ).encode()
 
 
 def html(*links, title="A page"):

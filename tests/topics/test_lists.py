@@ -1,7 +1,7 @@
 import pytest
 
 from corpuscore.errors import InvalidInput
-from corpuscore.topics.lists import dictionary_votes, home_pages_in, owners_in
+from corpuscore.topics.lists import dictionary_votes, owners_in
 
 DIBETS = [
     "id",
@@ -14,18 +14,6 @@ DIBETS = [
 
 def numbered(rows):
     return list(enumerate(rows, 1))
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        [["# national"], ["https://a.test/"], [], ["# regional"], ["b.test"]],
-        [["Our sample"], ["Name", "Home page"], ["A.com", "https://a.test/"], ["B.com", "b.test"]],
-        [["titre", "adresse"], ["A.com", "https://a.test/"], ["The B", "b.test"]],
-    ],
-)
-def test_home_pages(rows):
-    assert home_pages_in(numbered(rows)) == ["https://a.test/", "b.test"]
 
 
 def test_keywords_under_a_title_in_any_order_and_case():
@@ -63,7 +51,6 @@ def test_owners():
         (dictionary_votes, [["sea", "Sea"]], "header row"),
         (dictionary_votes, [["keyword", "topic"], ["sea"]], "Row 2 gives 'sea' no topic"),
         (dictionary_votes, [["keyword", "topic"]], "no row"),
-        (home_pages_in, [["a.test"], ["nonsense"]], "Row 2: 'nonsense'"),
         (owners_in, [["domain"], ["a.test"]], "`owner` or `category`"),
         (owners_in, [["domain", "owner"], ["nonsense", "A"]], "Row 2: 'nonsense'"),
         (owners_in, [["domain", "owner"], ["a.test", "A"], ["a.test", "B"]], "second owner"),

@@ -73,8 +73,8 @@ def get_imported_entities(call: Call, id: Id, status: Statuses | None = None) ->
 def get_methods_record(
     call: Call,
     status: Statuses | None = None,
-    tags: TagValues | None = None,
     query: str | None = None,
+    tags: TagValues | None = None,
 ) -> MethodsRecord:
     """Say how the corpus was made: seeds, rules, settings, dates, versions, counts, exclusions."""
     from corpuscore.exchange.listings import Selection

@@ -87,7 +87,7 @@ async def export_methods(request: web.Request, call: Call) -> web.StreamResponse
     format, chosen = _format(request, "methods", "md", "txt", "json"), entity_filter(request)
 
     def chunks() -> Iterator[bytes]:
-        record = get_methods_record(call, chosen.status, chosen.tags, chosen.query)
+        record = get_methods_record(call, chosen.status, chosen.query, chosen.tags)
         if format == "json":
             yield msgspec.json.format(msgspec.json.encode(record)) + b"\n"
         else:

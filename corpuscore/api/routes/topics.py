@@ -13,8 +13,9 @@ from corpuscore.api.methods.topics import topics_of
 from corpuscore.api.registry import route
 from corpuscore.api.transfers import entity_filter, query_flag, refuse_other_parameters, send_file
 from corpuscore.errors import InvalidInput
-from corpuscore.exchange.sheets import Sheet, plain_name
+from corpuscore.exchange.sheets import Sheet, plain_name, refuse_skipped
 from corpuscore.exchange.tables import read_grid
+from corpuscore.exchange.url_lists import read_urls
 from corpuscore.exchange.writing import write_sheet
 from corpuscore.memory.listing import entities_by_id
 from corpuscore.shapes.topics import LoadedKeywords, Method
@@ -30,12 +31,13 @@ _ROWS_PER_BATCH = 2000
 async def load_home_pages(request: web.Request, call: Call) -> web.StreamResponse:
     """Make a web entity of each home page in the file sent. Answers with their prefixes."""
 
-    def load(rows: lists.Rows) -> list[str]:
-        ids = declare_home_pages(call.memory, lists.home_pages_in(rows), call.author)
+    def load(data: bytes) -> list[str]:
+        urls = read_urls(data, call.server.shared.parsers)
+        ids = declare_home_pages(call.memory, urls, call.author)
         with call.memory.reading() as reader:
             return [entity.lru for entity in entities_by_id(reader, ids).decode()]
 
-    return await _load_table(request, call, lists.HOME_PAGE_COLUMNS, load)
+    return await _answer(request, load)
 
 
 @route("POST", "/topics/dictionary", "write")
@@ -47,25 +49,25 @@ async def load_dictionary(request: web.Request, call: Call) -> web.StreamRespons
     refuse_other_parameters(request, "alone")
     alone = query_flag(request, "alone")
 
-    def load(rows: lists.Rows) -> LoadedKeywords:
-        votes = lists.dictionary_votes(rows)
+    def load(data: bytes) -> LoadedKeywords:
+        votes = lists.dictionary_votes(_rows(call, data, lists.DICTIONARY_COLUMNS))
         with call.memory.writing() as writer:
             return settings.load_keywords(writer, votes, built_in=not alone)
 
-    return await _load_table(request, call, lists.DICTIONARY_COLUMNS, load)
+    return await _answer(request, load)
 
 
 @route("POST", "/topics/owners", "write")
 async def load_owners(request: web.Request, call: Call) -> web.StreamResponse:
     """Load the owners of third parties in the file sent. Answers with how many domains it has."""
 
-    def load(rows: lists.Rows) -> int:
-        owners = lists.owners_in(rows)
+    def load(data: bytes) -> int:
+        owners = lists.owners_in(_rows(call, data, lists.OWNER_COLUMNS))
         with call.memory.writing() as writer:
             replace_owners(writer, owners)
         return len(owners)
 
-    return await _load_table(request, call, lists.OWNER_COLUMNS, load)
+    return await _answer(request, load)
 
 
 @route("GET", "/export/topics.{format}", "read")
@@ -99,16 +101,13 @@ async def export_table(request: web.Request, call: Call) -> web.StreamResponse:
     return await send_file(request, call, f"{name}.{format}", chunks())
 
 
-async def _load_table(
-    request: web.Request,
-    call: Call,
-    columns: Mapping[str, tuple[str, ...]],
-    load: Callable[[lists.Rows], object],
-) -> web.Response:
-    def read_and_load(data: bytes) -> bytes:
-        expected = set(map(plain_name, chain(*columns.values())))
-        grid = read_grid(data, expected, parsers=call.server.shared.parsers)
-        return msgspec.json.encode(load(grid.rows))
+def _rows(call: Call, data: bytes, columns: Mapping[str, tuple[str, ...]]) -> lists.Rows:
+    expected = set(map(plain_name, chain(*columns.values())))
+    grid = read_grid(data, expected, parsers=call.server.shared.parsers)
+    refuse_skipped(grid.problems)
+    return grid.rows
 
-    answer = await asyncio.to_thread(read_and_load, await request.read())
-    return web.Response(body=answer, content_type="application/json")
+
+async def _answer(request: web.Request, load: Callable[[bytes], object]) -> web.Response:
+    answer = await asyncio.to_thread(load, await request.read())
+    return web.Response(body=msgspec.json.encode(answer), content_type="application/json")

@@ -1,0 +1,11 @@
+"""What backups, workbooks and folders share, as they all are zips."""
+
+import lzma
+import zipfile
+import zlib
+
+# What `zipfile` raises for a file that is damaged, has a password, or is packed in an odd way.
+ZIP_FAULTS = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, RuntimeError, OSError, ValueError, OverflowError),
+)
