@@ -5,13 +5,10 @@ import "./styles/controls.css";
 import "./styles/content.css";
 import "./parts/parts.css";
 
-import views from "found-views";
 import { render } from "preact";
 
 import { App } from "./app/App";
-import { registerViews } from "./app/view";
 
-registerViews(views);
 render(<App />, document.getElementById("app")!);
 
 // A file dropped beside its target would otherwise take the application's place.

@@ -1,7 +1,3 @@
-declare module "found-views" {
-  const views: import("./app/view").View[];
-  export default views;
-}
 declare module "*.css";
 
 // The layout's single step, which its package ships without types.

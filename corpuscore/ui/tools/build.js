@@ -1,34 +1,11 @@
 // Bundles src/ into static/, with the licences of the libraries that went in.
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import process from "node:process";
 
 import { build } from "esbuild";
 
 process.chdir(dirname(import.meta.dirname));
-
-/** The module "found-views" lists every src/views/NAME/view.tsx. */
-const foundViews = {
-  name: "found-views",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^found-views$/ }, ({ path }) => ({ path, namespace: "views" }));
-    bundler.onLoad({ filter: /./, namespace: "views" }, () => {
-      const files = readdirSync("src/views")
-        .map((name) => `./src/views/${name}/view.tsx`)
-        .filter(existsSync);
-      const imports = files.map((file, n) => `import { view as v${n} } from "${file}";`);
-      const list = `export default [${files.map((_, n) => `v${n}`)}];`;
-      return { contents: [...imports, list].join("\n"), resolveDir: process.cwd() };
-    });
-  },
-};
 
 function licencesOf(inputs) {
   const folders = inputs.map((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0]);
@@ -50,7 +27,6 @@ const bundled = await build({
   loader: { ".woff2": "file" },
   assetNames: "[name]",
   metafile: true,
-  plugins: [foundViews],
 }).catch(() => process.exit(1));
 
 const licences = licencesOf(Object.keys(bundled.metafile.inputs));

@@ -5,13 +5,15 @@ import { followProgress } from "../api/progress";
 import { Empty, Failure, Icon, Page, href, useRoute, useSession } from "../kit";
 import { dismissToast } from "../kit/Toasts";
 import { Brand } from "./Brand";
-import { GROUPS, views, type View } from "./view";
+import { MENU, type View } from "./views";
 
 export function Shell() {
   const { corpus, view: path, rest } = useRoute();
   const { canWrite, status } = useSession();
   const main = useRef<HTMLElement>(null);
-  const view = views.find((one) => one.path === path);
+  const view = Object.values(MENU)
+    .flat()
+    .find((one) => one.path === path);
   const place = [path, ...rest].join("/");
 
   useEffect(followProgress, []);
@@ -37,24 +39,22 @@ export function Shell() {
           <small>{canWrite ? "Corpus" : "Corpus, read only"}</small>
           <strong>{corpus}</strong>
         </a>
-        {GROUPS.map((group) => (
+        {Object.entries(MENU).map(([group, views]) => (
           <div key={group} role="group" aria-label={group}>
             <span class="group-name" aria-hidden="true">
               {group}
             </span>
-            {views
-              .filter((one) => one.group === group)
-              .map((one) => (
-                <a
-                  key={one.path}
-                  href={href(one.path)}
-                  aria-current={one === view ? "page" : undefined}
-                >
-                  <Icon name={one.icon} />
-                  <span>{one.title}</span>
-                  {one.Badge && <one.Badge />}
-                </a>
-              ))}
+            {views.map((one) => (
+              <a
+                key={one.path}
+                href={href(one.path)}
+                aria-current={one === view ? "page" : undefined}
+              >
+                <Icon name={one.icon} />
+                <span>{one.title}</span>
+                {one.Badge && <one.Badge />}
+              </a>
+            ))}
           </div>
         ))}
       </nav>

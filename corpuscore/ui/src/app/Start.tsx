@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
-import { Button, Card, Form, Icon, Notice, TextField, Badge } from "../kit";
-import { bytes, change, dateTime, go, href, useSession } from "../kit";
+import { Badge, Button, Card, Form, Icon, Notice, TextField, bytes, change } from "../kit";
+import { dateTime, go, href, useSession } from "../kit";
 import { Brand } from "./Brand";
 import { Restore } from "./Restore";
 import { Trash } from "./Trash";

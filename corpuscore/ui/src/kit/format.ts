@@ -1,6 +1,8 @@
 const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+const languages = new Intl.DisplayNames("en", { type: "language" });
 
+export const languageName = (code: string) => languages.of(code) ?? code;
 export const number = (value: number) => numbers.format(value);
 
 /** "1 page", "2 pages"; `counted(2, "entity", "entities")`. */

@@ -3,7 +3,7 @@ import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Answer } from "../api/hooks";
 import { route } from "../app/router";
-import { Button } from "./controls";
+import { Button } from "./actions";
 import { Icon, type IconName } from "./Icon";
 import { Toasts, useToast } from "./Toasts";
 

@@ -9,6 +9,10 @@ export function tagQuery(value: string): TagQuery | undefined {
   return { [category]: tag === undefined ? null : [tag] };
 }
 
+/** The same as the exports' `tag`, which cannot ask for a category that is not set. */
+export const tagParameter = (value: string) =>
+  value.includes("\n") ? value.replace("\n", "=") : "";
+
 export function TagFilter(props: {
   value: string;
   onChange(value: string): void;

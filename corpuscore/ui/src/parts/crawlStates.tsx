@@ -1,7 +1,7 @@
+import type { Params } from "../api/client";
 import type { CrawlDetails, Entity } from "../api/generated";
 import { progress } from "../api/progress";
 import { Badge, call, useCall, type Answer, type Tone } from "../kit";
-import type { Params } from "../api/client";
 
 const TONES: Record<string, Tone> = { running: "accent", paused: "warning", failed: "error" };
 

@@ -1,18 +1,8 @@
 import { useState } from "preact/hooks";
 
 import type { Link } from "../api/generated";
-import {
-  Dialog,
-  Icon,
-  Loaded,
-  Table,
-  WebLink,
-  Button,
-  counted,
-  number,
-  shortUrl,
-  useCall,
-} from "../kit";
+import { Button, Dialog, Icon, Loaded, Table, WebLink, counted, number, shortUrl } from "../kit";
+import { useCall } from "../kit";
 
 export type Edge = Pick<Link, "source" | "target" | "source_name" | "target_name" | "weight">;
 

@@ -1,15 +1,6 @@
 import type { Entity } from "../api/generated";
-import {
-  Button,
-  Checkbox,
-  Segmented,
-  STATUSES,
-  curate,
-  entityCount,
-  useParam,
-  useSession,
-  type Status,
-} from "../kit";
+import { Button, Checkbox, Segmented, STATUSES, curate, entityCount, useParam } from "../kit";
+import { useSession, type Status } from "../kit";
 
 /** As much of a web entity as acting on it takes. */
 export type Named = Pick<Entity, "lru" | "name">;

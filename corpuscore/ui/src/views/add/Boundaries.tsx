@@ -1,8 +1,8 @@
 import { useMemo, useState } from "preact/hooks";
 
 import type { Address, Stem } from "../../api/generated";
-import { Badge, Button, Card, Loaded, Segmented, Table } from "../../kit";
-import { counted, curate, entityCount, linesOf, number, useCall, useSettled } from "../../kit";
+import { Badge, Button, Card, Loaded, Segmented, Table, counted, curate } from "../../kit";
+import { entityCount, linesOf, number, useCall, useSettled } from "../../kit";
 import { Stems } from "./Stems";
 import type { Added } from "./view";
 

@@ -1,21 +1,9 @@
 import { useState } from "preact/hooks";
 
 import type { ImportOptions, ImportPreview } from "../../api/generated";
-import {
-  Badge,
-  Button,
-  Card,
-  Checkbox,
-  Loaded,
-  Notice,
-  Select,
-  StatusBadge,
-  STATUSES,
-  Table,
-  TagList,
-  TextField,
-} from "../../kit";
-import { bytes, call, change, counted, number, useCall, useSettled } from "../../kit";
+import { Badge, Button, Card, Checkbox, Loaded, Notice, Select, StatusBadge } from "../../kit";
+import { STATUSES, Table, TagList, TextField, bytes, call, change, counted } from "../../kit";
+import { number, useCall, useSettled } from "../../kit";
 import { ImportProgress } from "./ImportProgress";
 import { Problems } from "./Problems";
 

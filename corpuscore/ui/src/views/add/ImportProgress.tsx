@@ -1,19 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
-import {
-  Bar,
-  Button,
-  Card,
-  Empty,
-  Loaded,
-  Notice,
-  call,
-  change,
-  href,
-  number,
-  refresh,
-  useCall,
-} from "../../kit";
+import { Bar, Button, Card, Empty, Loaded, Notice, call, change, href, number } from "../../kit";
+import { refresh, useCall } from "../../kit";
 import { CrawlDialog } from "../../parts/CrawlDialog";
 import type { Named } from "../../parts/statuses";
 import { Problems } from "./Problems";

@@ -3,33 +3,12 @@ import "./add.css";
 import { useState } from "preact/hooks";
 
 import { Store } from "../../app/store";
-import {
-  Button,
-  Card,
-  Empty,
-  FileDrop,
-  Page,
-  TextField,
-  attempt,
-  href,
-  queryString,
-  request,
-  useRoute,
-  type View,
-} from "../../kit";
+import { Button, Card, Empty, FileDrop, Page, TextField, attempt, href } from "../../kit";
+import { queryString, request, useRoute } from "../../kit";
 import { CrawlDialog } from "../../parts/CrawlDialog";
 import type { Named } from "../../parts/statuses";
 import { Boundaries } from "./Boundaries";
 import { FileImport, type Upload } from "./FileImport";
-
-export const view: View = {
-  path: "add",
-  title: "Add sites",
-  group: "Build",
-  order: 10,
-  icon: "plus",
-  Page: AddSites,
-};
 
 export interface Added {
   summary: string;
@@ -39,7 +18,7 @@ export interface Added {
 // By corpus, so that a look at another view loses nothing typed.
 const drafts = new Store<Record<string, string>>({});
 
-function AddSites() {
+export function AddSites() {
   const { corpus } = useRoute();
   const text = drafts.use()[corpus] ?? "";
   const setText = (typed: string) => drafts.set({ ...drafts.value, [corpus]: typed });

@@ -1,8 +1,8 @@
-import type { Frequency } from "../../api/generated";
 import type { Params } from "../../api/client";
-import { Bar, Card, Empty, EntityLink, Loaded, Notice, Stat, Table } from "../../kit";
-import { counted, href, number, useCall, type Column } from "../../kit";
-import { useChosen } from "../search/filters";
+import type { Frequency } from "../../api/generated";
+import { Bar, Card, Empty, EntityLink, Loaded, Notice, Stat, Table, counted } from "../../kit";
+import { href, number, useCall, type Column } from "../../kit";
+import { useChosen } from "../../parts/PageFilters";
 
 type Question = Params<"getFrequencies">;
 

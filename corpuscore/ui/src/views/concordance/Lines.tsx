@@ -1,5 +1,5 @@
 import type { ConcordanceLine } from "../../api/generated";
-import { go, href, Icon, shortUrl, Table, WebLink } from "../../kit";
+import { Icon, Table, WebLink, go, href, shortUrl } from "../../kit";
 
 export type Order = "" | "left" | "word" | "right";
 

@@ -2,26 +2,17 @@ import "./concordance.css";
 
 import type { Params } from "../../api/client";
 import { Button, Checkbox, Empty, Loaded, Page, SearchBox, Segmented, Tabs } from "../../kit";
-import { counted, download, useCall, useParam, type View } from "../../kit";
-import { Filters, useChosen, usePageFilter } from "../search/filters";
-import { Uncleaned } from "../search/Uncleaned";
+import { counted, download, useCall, useParam } from "../../kit";
+import { PageFilters, useChosen, usePageFilter } from "../../parts/PageFilters";
+import { tagParameter } from "../../parts/TagFilter";
 import { Collocates, Frequencies } from "./Counts";
 import { Lines, type Order } from "./Lines";
-
-export const view: View = {
-  path: "concordance",
-  title: "Concordance",
-  group: "Study",
-  order: 30,
-  icon: "quote",
-  Page: Concordance,
-};
 
 type Question = Params<"getFrequencies"> & { words: string[] };
 
 const LINES_SHOWN = 1000;
 
-function Concordance() {
+export function Concordance() {
   const [text, setText] = useParam("q");
   const [lemmas, setLemmas] = useParam("lemmas");
   const [tab, setTab] = useParam<"lines" | "frequencies" | "collocates">("tab", "lines");
@@ -40,8 +31,7 @@ function Concordance() {
           onChange={(all) => setLemmas(all ? "1" : "")}
         />
       </div>
-      <Filters />
-      <Uncleaned />
+      <PageFilters />
       <Tabs
         label="What to show"
         value={tab}
@@ -80,7 +70,16 @@ function LinesTab({ question }: { question: Question }) {
   const save = (format: string) => {
     const { lemmas, duplicates, partial } = question;
     const limit = seed ? LINES_SHOWN : "";
-    const filters = { lru: entity, status, tag, language, since, until, duplicates, partial };
+    const filters = {
+      lru: entity,
+      status,
+      tag: tagParameter(tag),
+      language,
+      since,
+      until,
+      duplicates,
+      partial,
+    };
     const pairs = Object.entries({ ...filters, lemmas, limit, seed, sort: order });
     const query = new URLSearchParams([
       ...question.words.map((word) => ["word", word]),

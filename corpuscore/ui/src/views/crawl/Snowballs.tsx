@@ -1,17 +1,8 @@
 import { useState } from "preact/hooks";
 
 import { progress } from "../../api/progress";
-import {
-  Button,
-  Dialog,
-  Form,
-  Notice,
-  NumberField,
-  change,
-  counted,
-  entityCount,
-  useCall,
-} from "../../kit";
+import { Button, Dialog, Form, Notice, NumberField, change, counted, entityCount } from "../../kit";
+import { useCall } from "../../kit";
 
 /** The snowballs under way, or else how the last one ended. */
 export function Snowballs() {

@@ -1,20 +1,8 @@
 import { useState } from "preact/hooks";
 
 import type { Entity, EntityDetails } from "../../api/generated";
-import {
-  Button,
-  Card,
-  EntityLink,
-  Form,
-  Loaded,
-  StatusBadge,
-  TextField,
-  curate,
-  dateTime,
-  href,
-  linesOf,
-  useCall,
-} from "../../kit";
+import { Button, Card, EntityLink, Form, Loaded, StatusBadge, TextField, curate } from "../../kit";
+import { dateTime, href, linesOf, useCall } from "../../kit";
 import { TagDialog } from "../../parts/TagDialog";
 
 const NESTED_SHOWN = 50;

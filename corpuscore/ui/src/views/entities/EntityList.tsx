@@ -1,44 +1,17 @@
 import { useState } from "preact/hooks";
 
 import type { Entity } from "../../api/generated";
-import {
-  Button,
-  Empty,
-  Failure,
-  Loading,
-  Page,
-  STATUSES,
-  SearchBox,
-  Segmented,
-  StatusBadge,
-  Table,
-  TagList,
-} from "../../kit";
-import {
-  call,
-  entityCount,
-  entityHref,
-  href,
-  number,
-  setQuery,
-  useCall,
-  usePaged,
-  useParam,
-  useSession,
-  type Column,
-} from "../../kit";
+import { Button, Empty, Failure, Loading, Page, SearchBox, Segmented } from "../../kit";
+import { StatusBadge, STATUSES, Table, TagList, call, entityCount, entityHref } from "../../kit";
+import { href, number, setQuery, useCall, usePaged, useParam, useSession } from "../../kit";
+import { type Column } from "../../kit";
 import { CrawlDialog } from "../../parts/CrawlDialog";
 import { CrawlBadge } from "../../parts/crawlStates";
 import { EntityName } from "../../parts/EntityName";
 import { MergeDialog } from "../../parts/MergeDialog";
 import { SelectionBar, useSelection } from "../../parts/selection";
-import {
-  DecisionButtons,
-  STATUS_KEYS,
-  setStatus,
-  statusName,
-  type Named,
-} from "../../parts/statuses";
+import { DecisionButtons, STATUS_KEYS, setStatus, statusName } from "../../parts/statuses";
+import { type Named } from "../../parts/statuses";
 import { TagDialog } from "../../parts/TagDialog";
 import { TagFilter, tagQuery } from "../../parts/TagFilter";
 import { Duplicates } from "./Duplicates";

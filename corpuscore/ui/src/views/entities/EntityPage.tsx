@@ -4,22 +4,8 @@ import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
 
 import type { EntityDetails } from "../../api/generated";
-import { views } from "../../app/view";
-import {
-  Button,
-  Loaded,
-  Notice,
-  Page,
-  Stat,
-  Tabs,
-  WebLink,
-  curate,
-  go,
-  href,
-  number,
-  useCall,
-  useParam,
-} from "../../kit";
+import { Button, Loaded, Notice, Page, Stat, Tabs, WebLink, curate, go, href } from "../../kit";
+import { number, useCall, useParam } from "../../kit";
 import { CrawlDialog } from "../../parts/CrawlDialog";
 import { needsAttention } from "../../parts/crawlStates";
 import { MergeDialog } from "../../parts/MergeDialog";
@@ -49,10 +35,7 @@ export function EntityPage({ which }: { which: number | string }) {
 }
 
 function Details({ entity }: { entity: EntityDetails }) {
-  const added = views.flatMap(({ entityTab }) =>
-    entityTab ? [[entityTab.title, entityTab.Panel] as const] : [],
-  );
-  const tabs = [...Object.entries(TABS), ...added].map(([title, Panel]) => ({
+  const tabs = Object.entries(TABS).map(([title, Panel]) => ({
     key: title.toLowerCase(),
     title,
     Panel,

@@ -1,18 +1,8 @@
 import { useState } from "preact/hooks";
 
 import type { Entity, Folder } from "../../api/generated";
-import {
-  Button,
-  Card,
-  EntityLink,
-  Icon,
-  Loaded,
-  StatusBadge,
-  counted,
-  curate,
-  number,
-  useCall,
-} from "../../kit";
+import { Button, Card, EntityLink, Icon, Loaded, StatusBadge, counted, curate } from "../../kit";
+import { number, useCall } from "../../kit";
 
 const AT_FIRST = 30;
 

@@ -1,25 +1,6 @@
-import {
-  Button,
-  Card,
-  Page,
-  STATUSES,
-  download,
-  entityCount,
-  useCall,
-  useParam,
-  type View,
-} from "../../kit";
+import { Button, Card, Page, STATUSES, download, entityCount, useCall, useParam } from "../../kit";
 import { useStatusFilter } from "../../parts/statuses";
-import { TagFilter, tagQuery } from "../../parts/TagFilter";
-
-export const view: View = {
-  path: "exports",
-  title: "Exports",
-  group: "Keep",
-  order: 20,
-  icon: "download",
-  Page: Exports,
-};
+import { TagFilter, tagParameter, tagQuery } from "../../parts/TagFilter";
 
 const TABLE = { csv: "CSV", jsonl: "JSON Lines", parquet: "Parquet" };
 const EXPORTS: { what: string; title: string; about: string; formats: Record<string, string> }[] = [
@@ -73,14 +54,14 @@ const EXPORTS: { what: string; title: string; about: string; formats: Record<str
   },
 ];
 
-function Exports() {
+export function Exports() {
   const [status, checkboxes] = useStatusFilter(STATUSES);
   const [tag, setTag] = useParam("tag");
   const count =
     useCall("countWebEntities", status.length ? { status, tags: tagQuery(tag) } : null).data ?? 0;
   const filter = {
     status: status.length < STATUSES.length ? status.join(",") : undefined,
-    tag: tag.replace("\n", "="),
+    tag: tagParameter(tag),
   };
   return (
     <Page title="Exports" lead="Take your corpus to other tools, or keep it safe.">

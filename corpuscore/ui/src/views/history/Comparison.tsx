@@ -4,19 +4,8 @@ import type {
   NodeChange,
   SnapshotNode,
 } from "../../api/generated";
-import {
-  Card,
-  Empty,
-  Loaded,
-  Segmented,
-  Select,
-  StatusBadge,
-  Table,
-  number,
-  useCall,
-  useParam,
-  type Column,
-} from "../../kit";
+import { Card, Empty, Loaded, Segmented, Select, StatusBadge, Table, number } from "../../kit";
+import { useCall, useParam, type Column } from "../../kit";
 
 const SHOWN = 5000;
 const KINDS = {

@@ -1,18 +1,7 @@
 import { useState } from "preact/hooks";
 
-import {
-  Button,
-  Card,
-  Confirm,
-  Form,
-  Loaded,
-  TextField,
-  change,
-  counted,
-  dateTime,
-  entityCount,
-  useCall,
-} from "../../kit";
+import { Button, Card, Confirm, Form, Loaded, TextField, change, counted } from "../../kit";
+import { dateTime, entityCount, useCall } from "../../kit";
 import { Comparison } from "./Comparison";
 
 export function Snapshots() {

@@ -2,33 +2,13 @@ import { useState } from "preact/hooks";
 
 import { redo, undo } from "../../api/changes";
 import type { Step } from "../../api/generated";
-import {
-  Badge,
-  Button,
-  Empty,
-  Loaded,
-  Page,
-  Table,
-  Tabs,
-  dateTime,
-  useCall,
-  useParam,
-  type View,
-} from "../../kit";
+import { Badge, Button, Empty, Loaded, Page, Table, Tabs, dateTime, useCall } from "../../kit";
+import { useParam } from "../../kit";
 import { Snapshots } from "./Snapshots";
-
-export const view: View = {
-  path: "history",
-  title: "History",
-  group: "Keep",
-  order: 10,
-  icon: "clock",
-  Page: History,
-};
 
 const AT_FIRST = 300;
 
-function History() {
+export function History() {
   const [tab, setTab] = useParam<"steps" | "snapshots">("tab", "steps");
   return (
     <Page

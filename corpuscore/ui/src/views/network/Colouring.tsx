@@ -1,45 +1,33 @@
 import { useMemo } from "preact/hooks";
 
 import type { Node } from "../../api/generated";
-import { views } from "../../app/view";
-import {
-  Notice,
-  SearchBox,
-  Select,
-  call,
-  number,
-  useCall,
-  useLoad,
-  useParam,
-  useSettled,
-} from "../../kit";
+import { Notice, SearchBox, Select, call, number, useCall, useLoad, useParam } from "../../kit";
+import { useSettled } from "../../kit";
 import { byAmount, byCommunity, byLabel, byStatus, type Colouring } from "./colours";
 import type { Shape } from "./layout";
 
 const TAG = "tag:";
 
-/** The choice in the address: "status", "community", a tag's category, or another view's way. */
+/** The choice in the address: "status", "community", "search", or a tag's category. */
 function useChoice() {
   const [choice, setChoice] = useParam("colour", "community");
   const [text, setText] = useParam("about");
   const category = choice.startsWith(TAG) ? choice.slice(TAG.length) : undefined;
-  const added = views.find(({ path }) => path === choice)?.networkColouring;
-  return { choice, setChoice, text, setText, category, added };
+
+  return { choice, setChoice, text, setText, category, isSearch: choice === "search" };
 }
 
-export function useColouring(nodes: Node[], shape: Shape, found: Int32Array | undefined) {
-  const { choice, text: typed, category, added } = useChoice();
+export function useColouring(nodes: Node[], shape: Shape, latest: Int32Array | undefined) {
+  const { choice, text: typed, category, isSearch } = useChoice();
   const text = useSettled(typed);
   // Every frame of one layout brings an equal copy.
-  const communities = useMemo(() => found, [shape, !found]);
+  const communities = useMemo(() => latest, [shape, !latest]);
   const status = [...new Set(nodes.map((node) => node.status))];
   const tags = useLoad(category ? [category, status] : null, async (signal) => {
     const tagged = await call("getWebEntities", { status, tags: { [category!]: [] } }, signal);
     return new Map(tagged.map(({ id, tags }) => [id, tags[category!]?.join(" + ")]));
   });
-  const amounts = useLoad(added && text ? [choice, text] : null, (signal) =>
-    added!.values(text, signal),
-  );
+  const found = useCall("countHits", isSearch && text ? { query: text, partial: true } : null);
   const colouring = useMemo(() => {
     if (category)
       return byLabel(
@@ -47,28 +35,28 @@ export function useColouring(nodes: Node[], shape: Shape, found: Int32Array | un
         nodes.map(({ id }) => tags.data?.get(id)),
         "Not tagged",
       );
-    if (added)
+    if (isSearch) {
+      const hits = new Map(found.data?.map(({ id, hits }) => [id, hits]));
       return byAmount(
-        text ? `“${text}”: ${added.unit}` : added.label,
-        nodes.map(({ id }) => amounts.data?.get(id) ?? 0),
+        text ? `“${text}”: matching pages` : "Search hits",
+        nodes.map(({ id }) => hits.get(id) ?? 0),
       );
+    }
     if (choice === "community" && communities)
       return byCommunity(nodes, communities, shape.indegrees);
     return byStatus(nodes);
-  }, [nodes, choice, communities, tags.data, amounts.data]);
-  return { colouring, problem: (tags.error ?? amounts.error)?.message };
+  }, [nodes, choice, communities, tags.data, found.data]);
+  return { colouring, problem: (tags.error ?? found.error)?.message };
 }
 
 export function ColourPicker({ problem }: { problem: string | undefined }) {
-  const { choice, setChoice, text, setText, added } = useChoice();
+  const { choice, setChoice, text, setText, isSearch } = useChoice();
   const categories = Object.keys(useCall("getTags", {}).data ?? {});
   const options = [
     ["community", "Community"] as const,
     ["status", "Status"] as const,
     ...categories.map((category) => [TAG + category, `Tag: ${category}`] as const),
-    ...views.flatMap(({ path, networkColouring }) =>
-      networkColouring ? [[path, networkColouring.label] as const] : [],
-    ),
+    ["search", "Search hits"] as const,
   ];
   const hint =
     choice === "community" &&
@@ -82,8 +70,8 @@ export function ColourPicker({ problem }: { problem: string | undefined }) {
         options={options}
         hint={hint}
       />
-      {added && <SearchBox label={added.placeholder} value={text} onChange={setText} />}
-      {added && <small>The number of {added.unit}:</small>}
+      {isSearch && <SearchBox label="Words to search for" value={text} onChange={setText} />}
+      {isSearch && <small>The number of matching pages:</small>}
       {problem && <Notice tone="error">{problem}</Notice>}
     </>
   );

@@ -3,24 +3,15 @@ import "./network.css";
 import { useRef } from "preact/hooks";
 
 import { crawlTick } from "../../api/progress";
-import { Button, Empty, Loaded, Notice, NumberField, Page } from "../../kit";
-import { call, href, number, setQuery, useLoad, useParam, type View } from "../../kit";
+import { Button, Empty, Loaded, Notice, NumberField, Page, call, href, number } from "../../kit";
+import { setQuery, useLoad, useParam } from "../../kit";
 import { useStatusFilter } from "../../parts/statuses";
 import { TagFilter, tagQuery } from "../../parts/TagFilter";
 import { Explorer } from "./Explorer";
 
-export const view: View = {
-  path: "network",
-  title: "Network",
-  group: "Study",
-  order: 10,
-  icon: "network",
-  Page: NetworkPage,
-};
-
 const MOST_NODES = 10_000;
 
-function NetworkPage() {
+export function NetworkPage() {
   const [status, checkboxes] = useStatusFilter(["IN", "UNDECIDED"]);
   const [least, setLeast] = useParam("cited", "2");
   const [tag, setTag] = useParam("tag");

@@ -4,18 +4,9 @@ import type { ComponentChildren } from "preact";
 
 import type { Summary } from "../../api/generated";
 import { progress } from "../../api/progress";
-import { Bar, Card, EntityLink, Icon, Loaded, Page, STATUSES, Stat, StatusBadge } from "../../kit";
-import { counted, dateTime, href, number, useCall, type View } from "../../kit";
+import { Bar, Card, EntityLink, Icon, Loaded, Page, Stat, StatusBadge, STATUSES } from "../../kit";
+import { counted, dateTime, href, number, useCall } from "../../kit";
 import { CrawlNew, useUncrawledCount } from "../../parts/CrawlNew";
-
-export const view: View = {
-  path: "",
-  title: "Overview",
-  group: "Build",
-  order: 0,
-  icon: "home",
-  Page: Overview,
-};
 
 const MEANINGS = {
   IN: "part of the study",
@@ -24,7 +15,7 @@ const MEANINGS = {
   DISCOVERED: "found by links, not yet judged",
 };
 
-function Overview() {
+export function Overview() {
   const summary = useCall("getSummary", {}, { live: true });
   return (
     <Page title="Overview">

@@ -1,46 +1,16 @@
 import { useReducer, useRef, useState } from "preact/hooks";
 
 import type { EntityDetails } from "../../api/generated";
-import {
-  Bar,
-  Empty,
-  Failure,
-  Loading,
-  NumberField,
-  Page,
-  SearchBox,
-  Segmented,
-  Table,
-} from "../../kit";
-import {
-  call,
-  entityCount,
-  entityHref,
-  href,
-  number,
-  usePaged,
-  useParam,
-  useSession,
-  type Column,
-  type Status,
-  type View,
-} from "../../kit";
+import { Bar, Empty, Failure, Loading, NumberField, Page, SearchBox, Segmented } from "../../kit";
+import { Table, call, entityCount, entityHref, href, number, usePaged, useParam } from "../../kit";
+import { useSession, type Column, type Status } from "../../kit";
 import { CrawlNew, useUncrawledCount } from "../../parts/CrawlNew";
 import { EntityName } from "../../parts/EntityName";
 import { SelectionBar, useSelection } from "../../parts/selection";
 import { DecisionButtons, STATUS_KEYS, setStatus, type Named } from "../../parts/statuses";
 import { Evidence } from "./Evidence";
 
-export const view: View = {
-  path: "prospect",
-  title: "Prospect",
-  group: "Build",
-  order: 30,
-  icon: "compass",
-  Page: Prospect,
-};
-
-function Prospect() {
+export function Prospect() {
   const [status, showStatus] = useParam<"DISCOVERED" | "UNDECIDED">("status", "DISCOVERED");
   const [query, setQuery] = useParam("q");
   const [least, setLeast] = useParam("cited", "1");

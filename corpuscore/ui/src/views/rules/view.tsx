@@ -1,39 +1,9 @@
 import { useState } from "preact/hooks";
 
 import type { CreationRule, RuleEffect } from "../../api/generated";
-import {
-  Button,
-  Card,
-  Form,
-  Loaded,
-  Notice,
-  NumberField,
-  Page,
-  Select,
-  StatusBadge,
-  Table,
-  TextField,
-} from "../../kit";
-import {
-  counted,
-  curate,
-  entityCount,
-  number,
-  shortUrl,
-  useCall,
-  useParam,
-  useSettled,
-  type View,
-} from "../../kit";
-
-export const view: View = {
-  path: "rules",
-  title: "Rules",
-  group: "Build",
-  order: 60,
-  icon: "rules",
-  Page: Rules,
-};
+import { Button, Card, Form, Loaded, Notice, NumberField, Page, Select } from "../../kit";
+import { StatusBadge, Table, TextField, counted, curate, entityCount, number } from "../../kit";
+import { shortUrl, useCall, useParam, useSettled } from "../../kit";
 
 type Rule = CreationRule["rule"];
 
@@ -62,7 +32,7 @@ function describe(rule: Rule): string {
   return levels === "1" ? label : `${label}, ${levels} levels down`;
 }
 
-function Rules() {
+export function Rules() {
   const rules = useCall("getRules", {});
   return (
     <Page

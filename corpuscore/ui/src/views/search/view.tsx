@@ -1,34 +1,14 @@
 import "./search.css";
 
 import type { SearchHit, SearchResults } from "../../api/generated";
-import { Bar, Button, Card, Empty, EntityLink, Loaded, Notice, Page } from "../../kit";
-import { call, counted, href, number, setQuery, useCall, useParam, type View } from "../../kit";
-import { SearchBox, shortUrl, WebLink } from "../../kit";
-import { Filters, useChosen, usePageFilter } from "./filters";
-import { Uncleaned } from "./Uncleaned";
-
-export const view: View = {
-  path: "search",
-  title: "Search",
-  group: "Study",
-  order: 20,
-  icon: "search",
-  Page: Search,
-  networkColouring: {
-    label: "Search hits",
-    placeholder: 'climat* OR "global warming"',
-    unit: "matching pages",
-    async values(query, signal) {
-      const entities = await call("countHits", { query, partial: true }, signal);
-      return new Map(entities.map(({ id, hits }) => [id, hits]));
-    },
-  },
-};
+import { Bar, Button, Card, Empty, EntityLink, Loaded, Notice, Page, SearchBox } from "../../kit";
+import { WebLink, counted, href, number, setQuery, shortUrl, useCall, useParam } from "../../kit";
+import { PageFilters, useChosen, usePageFilter } from "../../parts/PageFilters";
 
 const HITS_PER_PAGE = 20;
 const ENTITIES_SHOWN = 15;
 
-function Search() {
+export function Search() {
   const [query] = useParam("q");
   const offset = Math.max(0, Number.parseInt(useParam("from")[0]) || 0);
   const filter = usePageFilter();
@@ -43,8 +23,7 @@ function Search() {
           onChange={(q) => setQuery({ q, from: null })}
         />
       </div>
-      <Filters />
-      <Uncleaned />
+      <PageFilters />
       {!asked ? (
         <Syntax />
       ) : results.error ? (

@@ -1,19 +1,8 @@
 import { useState } from "preact/hooks";
 
 import type { Discrepancy } from "../../api/generated";
-import {
-  Button,
-  Card,
-  Confirm,
-  Form,
-  Notice,
-  TextField,
-  call,
-  counted,
-  go,
-  useRoute,
-  useSession,
-} from "../../kit";
+import { Button, Card, Confirm, Form, Notice, TextField, call, counted, go } from "../../kit";
+import { useRoute, useSession } from "../../kit";
 
 export function CorpusSettings() {
   const { corpus } = useRoute();

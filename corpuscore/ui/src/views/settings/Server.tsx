@@ -2,21 +2,8 @@ import { useState } from "preact/hooks";
 
 import { token } from "../../api/client";
 import type { NewToken } from "../../api/generated";
-import {
-  Badge,
-  Button,
-  Card,
-  Confirm,
-  Form,
-  Loaded,
-  Notice,
-  Select,
-  TextField,
-  change,
-  counted,
-  useCall,
-  useRoute,
-} from "../../kit";
+import { Badge, Button, Card, Confirm, Form, Loaded, Notice, Select, TextField } from "../../kit";
+import { change, counted, useCall, useRoute } from "../../kit";
 
 export function Tokens() {
   const { corpus } = useRoute();

@@ -1,31 +1,12 @@
 import { setToken, token } from "../../api/client";
 import { theme } from "../../app/theme";
-import {
-  Button,
-  Card,
-  Loaded,
-  Page,
-  Segmented,
-  Tabs,
-  useCall,
-  useParam,
-  useSession,
-  type View,
-} from "../../kit";
+import { Button, Card, Loaded, Page, Segmented, Tabs, useCall, useParam } from "../../kit";
+import { useSession } from "../../kit";
 import { CorpusSettings } from "./CorpusSettings";
 import { CrawlSettingsForm } from "./CrawlSettingsForm";
 import { Tokens, Workers } from "./Server";
 
-export const view: View = {
-  path: "settings",
-  title: "Settings",
-  group: "Keep",
-  order: 30,
-  icon: "settings",
-  Page: Settings,
-};
-
-function Settings() {
+export function Settings() {
   const { status } = useSession();
   const [tab, setTab] = useParam("tab", "crawling");
   const owners = status.is_owner ? ([["server", "Server"]] as const) : [];

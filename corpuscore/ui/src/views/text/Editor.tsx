@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 
 import type { AnnotationPage } from "../../api/generated";
-import { Button, Select, TextField, WebLink } from "../../kit";
-import { attempt, call, change, counted, go, saveFile, toast, useRoute } from "../../kit";
-import { enclosing, StoredPage } from "./StoredPage";
-import { isKept, TAG_NAMES, type Mode, type Tag } from "./tags";
+import { Button, Select, TextField, WebLink, attempt, call, change, counted, go } from "../../kit";
+import { saveFile, toast, useRoute } from "../../kit";
+import { StoredPage, enclosing } from "./StoredPage";
+import { TAG_NAMES, isKept, type Mode, type Tag } from "./tags";
 
 const NAME_KEY = "corpuscore.annotator";
 const [OWN, MODEL, MERGED] = ["\nown", "\nmodel", "\nmerged"];

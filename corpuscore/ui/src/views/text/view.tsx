@@ -1,20 +1,12 @@
-import { Empty, Loaded, Loading, Page, Segmented, Tabs } from "../../kit";
-import { go, useCall, useParam, type View } from "../../kit";
-import { Editor } from "./Editor";
-import { Annotators, Models, Overview } from "./Reports";
-import type { Mode } from "./tags";
 import "./text.css";
 
-export const view: View = {
-  path: "text",
-  title: "Text",
-  group: "Study",
-  order: 40,
-  icon: "text",
-  Page: Text,
-};
+import { Empty, Loaded, Loading, Page, Segmented, Tabs, go, useCall, useParam } from "../../kit";
+import { Editor } from "./Editor";
+import { Models } from "./Models";
+import { Annotators, Overview } from "./Reports";
+import type { Mode } from "./tags";
 
-function Text() {
+export function Text() {
   const [url] = useParam("url");
   const [mode, setMode] = useParam<Mode>("mode", "main");
   const [tab] = useParam("tab", "pages");

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Correction, TopicDictionary, TopicKeyword } from "../../api/generated";
 import { Button, Card, Checkbox, FileDrop, Form, Loaded, Notice, Table } from "../../kit";
 import { TextField, WebLink, change, counted, shortUrl, useCall, type Column } from "../../kit";
-import { CsvButton, sendFile } from "./files";
+import { CsvButton, sendFile } from "../../parts/studyFiles";
 
 export function Dictionary() {
   const dictionary = useCall("getTopicDictionary", {});

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 
 import type { HomeLink } from "../../api/generated";
-import { Badge, Button, Checkbox, Dialog, Form, Loaded, Segmented, Select } from "../../kit";
-import { Table, TextField, WebLink, change, number, shortUrl, useCall } from "../../kit";
+import { Badge, Button, Checkbox, Dialog, Form, Loaded, Segmented, Select, Table } from "../../kit";
+import { TextField, WebLink, change, number, shortUrl, useCall } from "../../kit";
 
 type Kind = NonNullable<HomeLink["kind"]>;
 type Shown = "section" | "article" | "other" | "external";

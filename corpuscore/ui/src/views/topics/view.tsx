@@ -1,24 +1,15 @@
-import { Card, Empty, Loaded, Page, Table, Tabs } from "../../kit";
-import { href, number, useCall, useParam, type View } from "../../kit";
-import { Cutoffs } from "./Cutoffs";
-import { Dictionary } from "./Dictionary";
-import { CsvButton } from "./files";
-import { Links } from "./Links";
-import { StartStudy, StudyProgress } from "./Study";
 import "./topics.css";
 
-export const view: View = {
-  path: "topics",
-  title: "Topics",
-  group: "Study",
-  order: 50,
-  icon: "tag",
-  Page: Topics,
-};
+import { Card, Empty, Loaded, Page, Table, Tabs, href, number, useCall, useParam } from "../../kit";
+import { StartStudy, StudyProgress } from "../../parts/Study";
+import { CsvButton } from "../../parts/studyFiles";
+import { Cutoffs } from "./Cutoffs";
+import { Dictionary } from "./Dictionary";
+import { Links } from "./Links";
 
 const TABS = { sections: Sites, cutoffs: Cutoffs, dictionary: Dictionary };
 
-function Topics() {
+export function Topics() {
   const [tab, setTab] = useParam<keyof typeof TABS>("tab", "sections");
   const Tab = TABS[tab] ?? Sites;
   return (

@@ -1,6 +1,6 @@
 import type { TopicDifference, TrackingComparison } from "../../api/generated";
 import { Card, Select, useParam } from "../../kit";
-import { CsvButton } from "../topics/files";
+import { CsvButton } from "../../parts/studyFiles";
 import { fixed, measureName, pValue, signed } from "./figures";
 
 export function Differences({ comparison }: { comparison: TrackingComparison }) {

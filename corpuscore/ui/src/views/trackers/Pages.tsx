@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 
 import type { Cookie, PageTracking, TrackingComparison } from "../../api/generated";
-import { Button, Card, Dialog, FileDrop, Loaded, Table, WebLink } from "../../kit";
-import { change, counted, dateTime, shortUrl, toast, useCall } from "../../kit";
-import { CsvButton, sendFile } from "../topics/files";
+import { Button, Card, Dialog, FileDrop, Loaded, Table, WebLink, change, counted } from "../../kit";
+import { dateTime, shortUrl, toast, useCall } from "../../kit";
+import { CsvButton, sendFile } from "../../parts/studyFiles";
 
 export function Pages({ comparison: { method, missing } }: { comparison: TrackingComparison }) {
   const pages = useCall("getTracking", { method });

@@ -1,22 +1,14 @@
+import "./trackers.css";
+
 import type { TrackingComparison } from "../../api/generated";
-import { Empty, Loaded, Notice, Page, Segmented, Tabs } from "../../kit";
-import { counted, useCall, useParam, type View } from "../../kit";
-import { StartStudy, StudyProgress } from "../topics/Study";
+import { Empty, Loaded, Notice, Page, Segmented, Tabs, counted, useCall } from "../../kit";
+import { useParam } from "../../kit";
+import { StartStudy, StudyProgress } from "../../parts/Study";
 import { Differences } from "./Differences";
 import { Pages } from "./Pages";
 import { Pairs, Preferences } from "./ThirdParties";
-import "./trackers.css";
 
-export const view: View = {
-  path: "trackers",
-  title: "Trackers",
-  group: "Study",
-  order: 60,
-  icon: "eye",
-  Page: Trackers,
-};
-
-function Trackers() {
+export function Trackers() {
   const [method, setMethod] = useParam<TrackingComparison["method"] | "">("method");
   const comparison = useCall("compareTracking", { method: method || null });
   return (

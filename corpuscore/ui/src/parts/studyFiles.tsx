@@ -1,4 +1,4 @@
-import { Button, download, refresh, request } from "../../kit";
+import { Button, download, refresh, request } from "../kit";
 
 export function CsvButton(props: { table: string; method?: string; named?: boolean }) {
   const { table, method } = props;

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import type { TopicStudy } from "../../api/generated";
-import { Bar, Button, Checkbox, Dialog, Form, Notice, Select, TextField } from "../../kit";
-import { change, counted, linesOf, number, refresh, useCall } from "../../kit";
+import type { TopicStudy } from "../api/generated";
+import { Bar, Button, Checkbox, Dialog, Form, Notice, Select, TextField, change } from "../kit";
+import { counted, linesOf, number, refresh, useCall } from "../kit";
 
 const STEPS = {
   "home pages": "Fetching home pages",

@@ -1,0 +1,104 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+
+import { attempt } from "../api/changes";
+import { useSession } from "../app/session";
+import { Icon, type IconName } from "./Icon";
+
+interface ButtonProps {
+  children?: ComponentChildren;
+  /** While its promise is pending the button is busy, and a failure is shown. */
+  onClick?(): unknown;
+  kind?: "primary" | "quiet" | "danger";
+  icon?: IconName;
+  /** Names a button that has only an icon, or tells apart buttons that read alike. */
+  label?: string;
+  small?: boolean;
+  submit?: boolean;
+  disabled?: boolean;
+  /** It changes the corpus, so it is off for a token that may only read. */
+  writes?: boolean;
+}
+
+export function Button(props: ButtonProps) {
+  const [isBusy, setBusy] = useState(false);
+  const isBarred = useSession()?.canWrite === false && props.writes;
+  const click = async () => {
+    if (isBusy) return;
+    const result = props.onClick?.();
+    if (!(result instanceof Promise)) return;
+    setBusy(true);
+    await attempt(() => result);
+    setBusy(false);
+  };
+  return (
+    <button
+      type={props.submit ? "submit" : "button"}
+      class={`button ${props.kind ?? ""} ${props.small ? "small" : ""} ${props.children ? "" : "square"}`}
+      disabled={props.disabled || isBarred}
+      aria-busy={isBusy}
+      aria-label={props.label}
+      title={isBarred ? "Your token may only read this corpus." : props.label}
+      onClick={click}
+    >
+      {props.icon && <Icon name={props.icon} />}
+      {props.children}
+    </button>
+  );
+}
+
+/** A form whose `onSubmit` runs once at a time, and whose failure is shown. */
+export function Form(props: { onSubmit(): unknown; class?: string; children: ComponentChildren }) {
+  const [isBusy, setBusy] = useState(false);
+  const submit = async (event: Event) => {
+    event.preventDefault();
+    if (isBusy) return;
+    setBusy(true);
+    await attempt(async () => props.onSubmit());
+    setBusy(false);
+  };
+  return (
+    <form class={props.class ?? "stack"} aria-busy={isBusy} onSubmit={submit}>
+      {props.children}
+    </form>
+  );
+}
+
+/** A place to drop a file, or to click and choose one. */
+export function FileDrop(props: {
+  onFile(file: File): unknown;
+  accept?: string;
+  children: ComponentChildren;
+}) {
+  const [state, setState] = useState<"" | "over" | "busy">("");
+  const take = async (file: File | undefined) => {
+    setState("busy");
+    if (file) await attempt(async () => props.onFile(file));
+    setState("");
+  };
+  return (
+    <label
+      class={`file-drop ${state}`}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setState("over");
+      }}
+      onDragLeave={() => setState("")}
+      onDrop={(event) => {
+        event.preventDefault();
+        void take(event.dataTransfer?.files[0]);
+      }}
+    >
+      {state === "busy" ? <span class="spinner" /> : <Icon name="upload" />}
+      <span>{props.children}</span>
+      <input
+        type="file"
+        class="unseen"
+        accept={props.accept}
+        onChange={({ currentTarget: input }) =>
+          take(input.files?.[0]).then(() => (input.value = ""))
+        }
+      />
+    </label>
+  );
+}

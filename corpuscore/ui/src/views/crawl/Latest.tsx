@@ -1,0 +1,139 @@
+import type { CrawlDetails } from "../../api/generated";
+import { Bar, Button, Empty, EntityLink, SearchBox, Segmented, Table, call, href } from "../../kit";
+import { number, useLoad, useParam, type Column } from "../../kit";
+import { CrawlReport } from "../../parts/CrawlReport";
+import { CrawlBadge, isActive, needsAttention } from "../../parts/crawlStates";
+import { CrawlActions } from "../../parts/fixes";
+import { Steering } from "./Steering";
+
+const FILTERS = { all: () => true, active: isActive, attention: needsAttention };
+
+const COLUMNS: Column<CrawlDetails>[] = [
+  {
+    title: "Web entity",
+    width: "1.5fr",
+    cell: (crawl) => <EntityLink entity={crawl.entity_id}>{crawl.name}</EntityLink>,
+  },
+  { title: "State", width: 100, cell: (crawl) => <CrawlBadge {...crawl} /> },
+  { title: "Pages", width: 70, needs: 740, numeric: true, cell: (crawl) => number(crawl.pages) },
+  {
+    title: "Failed",
+    width: 66,
+    numeric: true,
+    needs: 900,
+    cell: (crawl) => (crawl.errors ? number(crawl.errors) : ""),
+  },
+  { title: "How it is going", width: "2fr", cell: (crawl) => <Going crawl={crawl} /> },
+  {
+    title: "Actions",
+    head: "",
+    width: 206,
+    numeric: true,
+    cell: (crawl) => (
+      <div key={crawl.id} class="row">
+        <CrawlActions crawl={crawl} />
+      </div>
+    ),
+  },
+];
+
+function Going({ crawl }: { crawl: CrawlDetails }) {
+  const { pages, queued, max_pages, reason } = crawl;
+  if (reason || !isActive(crawl)) {
+    return (
+      <span class={`two-lines ${needsAttention(crawl) ? "" : "muted"}`} title={reason ?? undefined}>
+        {reason}
+      </span>
+    );
+  }
+  return (
+    <span class="muted">
+      <Bar share={pages / Math.min(pages + queued, max_pages)} /> {number(queued)} waiting
+    </span>
+  );
+}
+
+/** Each web entity's latest crawl, less the failures that a merge or an OUT has dealt with. */
+function useLatest(crawls: CrawlDetails[]): CrawlDetails[] {
+  const seen = new Set<number>();
+  const latest = crawls.filter(({ entity_id }) => !seen.has(entity_id) && seen.add(entity_id));
+  const troubled = latest.filter(needsAttention);
+  const settled = useLoad(troubled.length ? troubled.map(({ id }) => id) : null, async (signal) => {
+    const owners = await call("findWebEntities", { urls: troubled.map(({ lru }) => lru) }, signal);
+    const isSettled = ({ entity_id }: CrawlDetails, index: number) =>
+      owners[index]?.id !== entity_id || owners[index].status === "OUT";
+    return new Set(troubled.filter(isSettled).map(({ id }) => id));
+  });
+  return latest.filter(({ id }) => !settled.data?.has(id));
+}
+
+export function Latest({ crawls, onOlder }: { crawls: CrawlDetails[]; onOlder?(): void }) {
+  const [filter, setFilter] = useParam<keyof typeof FILTERS>("show", "all");
+  const [query, setQuery] = useParam("q");
+  const [openId, setOpenId] = useParam("crawl");
+  const latest = useLatest(crawls);
+  const rows = latest
+    .filter(FILTERS[filter] ?? FILTERS.all)
+    .filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
+  const cursor = rows.findIndex(({ id }) => String(id) === openId);
+  const open = rows[cursor];
+  const active = latest.filter(isActive);
+  return (
+    <>
+      <div class="row">
+        <SearchBox label="Search crawls" value={query} onChange={setQuery} />
+        <Segmented
+          label="Show"
+          value={filter}
+          onChange={setFilter}
+          options={[
+            ["all", `All ${number(latest.length)}`],
+            ["active", `Under way ${number(active.length)}`],
+            ["attention", `To fix ${number(latest.filter(needsAttention).length)}`],
+          ]}
+        />
+        {onOlder && (
+          <Button kind="quiet" onClick={onOlder}>
+            Show older crawls too
+          </Button>
+        )}
+        <div class="row push">
+          {active.length ? (
+            <Steering active={active} />
+          ) : (
+            <a class="button" href={href("prospect")}>
+              Prospect what was found
+            </a>
+          )}
+        </div>
+      </div>
+      <div class="split">
+        {rows.length ? (
+          <Table
+            label="Crawls"
+            rows={rows}
+            columns={COLUMNS}
+            rowHeight={46}
+            cursor={cursor}
+            onCursor={(index) => setOpenId(String(rows[index]!.id))}
+            resetOn={[filter, query]}
+          />
+        ) : (
+          <Empty
+            icon="check"
+            title={filter === "attention" && !query ? "Nothing needs fixing" : "No crawl matches"}
+          />
+        )}
+        {open && (
+          <aside class="panel" aria-label="The chosen crawl">
+            <div class="row">
+              <h2 class="grow">{open.name}</h2>
+              <Button small kind="quiet" icon="close" label="Close" onClick={() => setOpenId("")} />
+            </div>
+            <CrawlReport key={open.id} crawl={open} />
+          </aside>
+        )}
+      </div>
+    </>
+  );
+}
