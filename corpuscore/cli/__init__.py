@@ -1,5 +1,17 @@
 """The command line. It does everything through the API."""
 
-from corpuscore.cli.main import main
+import gc
+import sys
 
-__all__ = ["main"]
+
+def main() -> None:
+    # A server's workers import this module again, and need none of the commands.
+    try:
+        gc.disable()  # importing makes no garbage
+        from corpuscore.cli.running import run
+
+        gc.freeze()
+        gc.enable()
+        run()
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,26 +1,32 @@
 """Waiting for crawls on the command line."""
 
-import sys
 import time
 
-from corpuscore.cli.output import printable
+from corpuscore.cli.output import print_table, printable, remark
+from corpuscore.cli.progress import POLL_SECONDS, progress_bar
 from corpuscore.client import Client
 from corpuscore.shapes.crawls import CrawlDetails
 
-POLL_SECONDS = 0.25
+
+def latest_crawls(client: Client, lrus: list[str]) -> list[CrawlDetails]:
+    return [crawl for lru in lrus for crawl in client.get_crawl_details(lru=lru, limit=1)]
 
 
 def watch(client: Client, crawl_ids: set[int], snowball_id: int | None) -> list[CrawlDetails]:
     """Show a bar until these crawls, and the snowball's, have ended."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    try:
+        return _watch(client, crawl_ids, snowball_id)
+    except KeyboardInterrupt:
+        remark(
+            "Interrupted. The pages so far are kept: run this again, or `serve`, to go on."
+            if client.is_private
+            else "The crawls go on in the server: see `corpuscore crawls list`."
+        )
+        raise
 
-    console = Console(stderr=True)
-    columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as progress:
-        bar = progress.add_task("Starting", total=None)
+
+def _watch(client: Client, crawl_ids: set[int], snowball_id: int | None) -> list[CrawlDetails]:
+    with progress_bar() as bar:
         while True:
             asked_at = time.monotonic()
             snowball = next((s for s in client.get_snowballs() if s.id == snowball_id), None)
@@ -29,28 +35,30 @@ def watch(client: Client, crawl_ids: set[int], snowball_id: int | None) -> list[
                 for crawl in client.get_crawl_details()
                 if crawl.id in crawl_ids or (snowball and crawl.snowball == snowball.id)
             ]
-            ended = sum(
-                crawl.finished_at is not None or crawl.state == "failed" for crawl in crawls
-            )
-            if ended == len(crawls) and not (snowball and snowball.state == "running"):
-                if snowball and snowball.reason:
-                    progress.stop()
-                    print(printable(snowball.reason), file=sys.stderr)
-                return crawls
+            left = [c.state for c in crawls if c.state in ("queued", "running", "paused")]
+            if not left and not (snowball and snowball.state == "running"):
+                break
+            if client.is_private and set(left) == {"paused"}:
+                break  # nobody is there to resume them
             pages = sum(crawl.pages for crawl in crawls)
-            text = f"{ended} of {len(crawls)} web entities, {pages:,} pages"
-            progress.update(
-                bar,
-                description=f"Round {snowball.round}: {text}" if snowball else text,
-                completed=pages,
-                total=pages + sum(crawl.queued for crawl in crawls) + 1,
-            )
+            text = f"{len(crawls) - len(left)} of {len(crawls)} web entities, {pages:,} pages"
+            total = pages + sum(crawl.queued for crawl in crawls) + 1
+            bar(f"Round {snowball.round}: {text}" if snowball else text, pages, total)
             time.sleep(max(POLL_SECONDS, 10 * (time.monotonic() - asked_at)))
+    if snowball and snowball.reason:
+        remark(snowball.reason)
+    return crawls
 
 
-def finish_crawls(client: Client) -> None:
-    """For a private server, whose crawls would stop with the command that started them."""
-    if count := client.monitor_crawl():
-        print(f"No server is running, so this command waits for {count:,} crawls.", file=sys.stderr)
-        while client.monitor_crawl():
-            time.sleep(POLL_SECONDS)
+def print_outcome(crawls: list[CrawlDetails]) -> None:
+    print_table(
+        ["web entity", "state", "pages", "errors"],
+        [[crawl.name, crawl.state, crawl.pages, crawl.errors] for crawl in crawls],
+    )
+    if notes := [f"{crawl.name}: {crawl.reason}" for crawl in crawls if crawl.reason]:
+        print("", *map(printable, notes), sep="\n")
+
+
+def exit_code(crawls: list[CrawlDetails]) -> int:
+    """A failure if there were crawls, and none brought a page."""
+    return int(bool(crawls) and not any(crawl.pages or crawl.unchanged for crawl in crawls))

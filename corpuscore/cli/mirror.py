@@ -1,116 +1,116 @@
 """A command for each of the client's methods, made from its signature."""
 
 import inspect
-import sys
+import re
 from collections.abc import Callable
 from inspect import Parameter
-from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any
 
 import msgspec
 import typer
 
-from corpuscore.cli.app import AsJson, app, group, with_client
-from corpuscore.cli.crawling import finish_crawls
-from corpuscore.cli.output import show
+from corpuscore.cli.app import app, group
+from corpuscore.cli.crawling import exit_code, latest_crawls, print_outcome, watch
+from corpuscore.cli.options import AsJson, Body, option, with_client, with_parameters
+from corpuscore.cli.output import print_json, printable
+from corpuscore.cli.parameters import on_command_line, option_name, reading_of
+from corpuscore.cli.views import show
 from corpuscore.client import Client
 from corpuscore.client.transport import COMMANDS
-from corpuscore.errors import InvalidInput, NotFound, quoted
-from corpuscore.shapes.entities import TagValues
 
+# For the answers that say nothing by themselves.
+SENTENCES = {
+    "crawl": "Crawls under way: {:,}.",
+    "setStatuses": "Web entities given the status: {:,}.",
+    "tagWebEntities": "Web entities tagged: {:,}.",
+    "WebEntity.delete": "Web entities deleted: {:,}.",
+    "undo": "Undone: {.summary}.",
+    "redo": "Done again: {.summary}.",
+    "unloadThirdPartyOwners": "Only the built-in owners are left.",
+}
 _STARTING_CRAWLS = ("crawl", "resumeCrawl", "snowball")
-Reading = tuple[Any, Callable[[Any], Any], str | None]
+_Wait = Annotated[
+    bool, typer.Option("--wait", help="Until the crawls end, as it does if no server is running.")
+]
+_Reset = Annotated[
+    list[str] | None, option("SETTING", "Put this one back to its default; may be repeated.")
+]
 
 
 def add_mirrored_commands(first_word: str | None) -> None:
-    """Building every command takes a while, so a call to one group builds only its own."""
-    for words, mirrored in COMMANDS.items():
+    for words, (function, method) in COMMANDS.items():
         first, _, second = words.partition(" ")
-        if first_word in (None, first) or first_word.startswith("-"):
+        if first_word in (None, first):
             parent = group(first) if second else app
-            parent.command(second or first)(with_client()(_mirrored(*mirrored)))
+            parent.command(second or first)(with_client(_mirrored(function, method)))
 
 
-def _mirrored(function: Callable[..., Any], method: str) -> Callable[..., None]:
-    client_parameter, *declared = inspect.signature(function).parameters.values()
+def _mirrored(function: Callable[..., Any], method: str) -> Body:
+    signature = inspect.signature(function)
+    client_parameter, *declared = signature.parameters.values()
+    own = [_keyword("as_json", AsJson, False)]
+    own += [_keyword("wait", _Wait, False)] if method in _STARTING_CRAWLS else []
+    # A method that takes one struct of settings has an option for each of its fields.
+    whole = declared[0] if len(declared) == 1 and _is_struct(declared[0].annotation) else None
+    if whole:
+        declared = [
+            _keyword(f.name, f.type, None) for f in msgspec.structs.fields(whole.annotation)
+        ]
+        own.insert(0, _keyword("reset", _Reset, None))
+    readings = {parameter.name: reading_of(parameter.annotation) for parameter in declared}
+    required = [parameter.name for parameter in declared if parameter.default is Parameter.empty]
     # Only one argument can take any number of values.
-    lists = [p.name for p in declared if p.default is p.empty and _reading(p)[0] == list[str]]
-    readers, parameters = {}, [client_parameter]
-    for parameter in declared:
-        kind, readers[parameter.name], hint = _reading(parameter)
-        required = parameter.default is Parameter.empty
-        as_argument = required and parameter.name not in lists[1:]
-        info = typer.Argument(help=hint) if as_argument else typer.Option(help=hint)
-        parameters.append(
-            Parameter(
-                parameter.name,
-                Parameter.KEYWORD_ONLY,
-                annotation=Annotated[kind if required else kind | None, info],
-                default=Parameter.empty if required else None,
-            )
-        )
-    parameters.append(
-        Parameter("as_json", Parameter.KEYWORD_ONLY, annotation=AsJson, default=False)
-    )
+    later_lists = [name for name in required if readings[name].is_list][1:]
+    arguments = set(required) - set(later_lists)
 
-    def run(client: Client, as_json: bool, **given: Any) -> None:
-        params = {name: readers[name](value) for name, value in given.items() if value is not None}
-        result = client.call(method, **params)
-        if result == "not found":
-            raise NotFound(f"No web entity has the prefix {quoted(params['lru'])}.")
-        show(result, as_json)
-        if client.is_private and method in _STARTING_CRAWLS:
-            finish_crawls(client)  # they would stop with this command's own server
+    def run(
+        client: Client, as_json: bool, wait: bool = False, reset: Any = None, **given: Any
+    ) -> None:
+        params = dict.fromkeys(name.replace("-", "_") for name in reset or ())
+        params |= {name: readings[name].read(v) for name, v in given.items() if v is not None}
+        written = client.call_for_json(method, {whole.name: params} if whole else params)
+        waits = wait or (client.is_private and method in _STARTING_CRAWLS)
+        if as_json and not waits:
+            print_json(written)
+            return
+        answer = msgspec.json.decode(written, type=signature.return_annotation)
+        if waits:
+            _wait_for_crawls(client, method, params, answer, as_json)
+        elif method in SENTENCES:
+            print(printable(SENTENCES[method].format(answer)))
+        else:
+            show(answer)
 
-    run.__doc__ = inspect.getdoc(function)
-    vars(run)["__signature__"] = inspect.Signature(parameters)
-    return run
+    run.__doc__ = _reworded(inspect.getdoc(function) or "", readings.keys() - arguments)
+    parameters = [on_command_line(p, readings[p.name], p.name in arguments) for p in declared]
+    return with_parameters(run, [client_parameter, *parameters, *own])
 
 
-def _reading(parameter: Parameter) -> Reading:
-    """A parameter's type on the command line, what turns that into JSON, and a hint."""
-    shape = parameter.annotation
-    is_union = get_origin(shape) in (Union, UnionType)
-    members = [m for m in (get_args(shape) if is_union else [shape]) if m is not NoneType]
-    if TagValues in members:
-        return list[str], parse_tags, "CATEGORY=VALUE; may be repeated."
-    if list[str] in members:
-        return list[str], _as_given, None
-    if members in ([str], [int], [float], [bool]):
-        return members[0], _as_given, None
-    if get_origin(members[0]) is Literal:
-        return str, _as_given, f"One of: {', '.join(map(str, get_args(members[0])))}."
-    if str in members:
-        return str, _text_or_json, None
-    return str, _json, "JSON, or @FILE to read it from a file (@- for standard input)."
+def _wait_for_crawls(
+    client: Client, method: str, params: dict[str, Any], answer: Any, as_json: bool
+) -> None:
+    if method == "snowball":
+        crawls = watch(client, set(), answer.id)
+    else:
+        started = latest_crawls(client, params["lrus"]) if method == "crawl" else [answer]
+        crawls = watch(client, {crawl.id for crawl in started}, None)
+    if as_json:
+        print_json(answer)
+    else:
+        print_outcome(crawls)
+    raise typer.Exit(exit_code(crawls))
 
 
-def parse_tags(pairs: list[str]) -> dict[str, list[str]]:
-    tags: dict[str, list[str]] = {}
-    for pair in pairs:
-        category, equals, value = pair.partition("=")
-        if not equals:
-            raise InvalidInput(f"Write a tag as CATEGORY=VALUE, not {quoted(pair)}.")
-        tags.setdefault(category, []).extend([value] if value else [])
-    return tags
+def _reworded(description: str, options: set[str]) -> str:
+    """With the commands and options in place of the API's names."""
+    names = {method: f"corpuscore {words}" for words, (_, method) in COMMANDS.items()}
+    names |= {name: option_name(name) for name in options}
+    return re.sub(r"(?<=`)[\w.]+(?=`)", lambda found: names.get(found[0], found[0]), description)
 
 
-def _as_given(value: Any) -> Any:
-    return value
+def _keyword(name: str, annotation: Any, default: Any) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
 
 
-def _text_or_json(text: str) -> Any:
-    return _json(text) if text.startswith("{") or text.isdigit() else text
-
-
-def _json(text: str) -> Any:
-    try:
-        if text.startswith("@"):
-            source = sys.stdin.buffer.read() if text == "@-" else Path(text[1:]).read_bytes()
-            return msgspec.json.decode(source.decode("utf-8-sig"))
-        return msgspec.json.decode(text)
-    except OSError as error:
-        raise InvalidInput(f"Cannot read {text[1:]}: {error.strerror}.") from None
-    except ValueError as error:
-        raise InvalidInput(f"{quoted(text)} is not JSON in UTF-8: {error}.") from None
+def _is_struct(shape: Any) -> bool:
+    return isinstance(shape, type) and issubclass(shape, msgspec.Struct)

@@ -1,95 +1,106 @@
-"""Printing answers. Text from the web never reaches the terminal as control codes or markup."""
+"""Printing. Text from the web never reaches the terminal as control codes or markup."""
 
 import re
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any
 
 import msgspec
-from rich.cells import cell_len, set_cell_size
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_NARROWEST_COLUMN = 12
-# For shapes too wide to show whole: a field that tells the shape, and the columns to show.
-_COLUMNS = {
-    "cited_by_in": ("name", "status", "cited_by_in", "indegree", "homepage"),
-    "homepage": ("id", "name", "status", "pages", "crawled_pages", "indegree", "outdegree", "tags"),
-    "target_name": ("source_name", "target_name", "weight"),
-    "citations": ("url", "citations", "title"),
-    "http_status": ("url", "http_status", "depth", "title", "error"),
-    "has_children": ("url", "pages", "crawled_pages", "entity"),
-}
+_GAP = "  "
+_NARROWEST_CUT = 20
+# In a pipe nothing is cut, and one very long cell must not pad all the others.
+_WIDEST_PADDING = 80
 
 
 def printable(text: str) -> str:
-    return _CONTROL_CHARACTER.sub(" ", text)
+    return text if text.isprintable() else _CONTROL_CHARACTER.sub(" ", text)
 
 
-def show(answer: Any, as_json: bool = False) -> None:
-    """Print any answer of the API, as JSON or for people."""
-    if as_json:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(answer)) + b"\n")
-        return
-    answer = msgspec.to_builtins(answer)
-    if _is_table(answer):
-        print_records(answer)
-    elif isinstance(answer, dict):
-        answer = _flattened(answer)
-        tables = {key: value for key, value in answer.items() if _is_table(value)}
-        print_table(None, [[key, value] for key, value in answer.items() if key not in tables])
-        for key, records in tables.items():
-            print(f"\n{printable(key)}:")
-            print_records(records)
+def remark(text: str) -> None:
+    """What is not the answer goes to standard error."""
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(answer: Any) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(answer)))
+    sys.stdout.buffer.write(b"\n")
+
+
+def print_section(
+    title: str, header: Sequence[str], rows: Sequence[Sequence[Any]], limit: int | None = None
+) -> None:
+    print(f"\n{title}")
+    if rows:
+        print_table(header, rows[:limit])
     else:
-        lines = answer if isinstance(answer, list | tuple) else [answer]
-        print("\n".join(map(_cell, lines)) or "(none)")
+        print("(none)")
+    if limit and len(rows) > limit:
+        print(f"... and {len(rows) - limit:,} more.")
 
 
-def _flattened(answer: dict[str, Any]) -> dict[str, Any]:
-    """Lift the fields of a part that holds a table."""
-    flat: dict[str, Any] = {}
-    for key, value in answer.items():
-        is_part = isinstance(value, dict) and any(map(_is_table, value.values()))
-        flat |= _flattened(value) if is_part else {key: value}
-    return flat
-
-
-def print_records(records: Sequence[dict[str, Any] | None]) -> None:
-    fields = next(list(record) for record in records if record is not None)
-    columns = next(
-        (some for key, some in _COLUMNS.items() if key in fields and set(some) <= set(fields)),
-        fields,
-    )
-    print_table(columns, [[(record or {}).get(key) for key in columns] for record in records])
-
-
-def print_table(header: Sequence[str] | None, rows: Sequence[Sequence[Any]]) -> None:
-    """Aligned columns. They are cut to fit a terminal, and never in a pipe."""
-    lines = [[_cell(value) for value in row] for row in ([header, *rows] if header else rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+def print_table(header: Sequence[str] | None, rows: Iterable[Sequence[Any]]) -> None:
+    """Aligned columns. One with a header is cut to fit a terminal, and never in a pipe."""
+    columns = [
+        list(map(cell, column)) for column in zip(*filter(None, [header]), *rows, strict=True)
+    ]
+    widths = [max(map(width_of, column)) for column in columns]
+    left_out: Sequence[str] = ()
     if header and sys.stdout.isatty():
-        room = shutil.get_terminal_size().columns - 2 * len(widths)
-        while sum(widths) > room and (widest := max(widths)) > _NARROWEST_COLUMN:
-            widths[widths.index(widest)] -= 1
-    for line in lines:
-        print("  ".join(map(_fitted, line, widths)).rstrip())
-
-
-def _fitted(text: str, width: int) -> str:
-    return (
-        set_cell_size(text, width - 1) + "…"
-        if cell_len(text) > width
-        else set_cell_size(text, width)
+        widths = _fit(widths, shutil.get_terminal_size().columns)
+        left_out = header[len(widths) :]
+        columns = [
+            [*map(fitted, c, repeat(width))] for c, width in zip(columns, widths, strict=False)
+        ]
+    else:
+        for column, width in zip(columns[:-1], widths, strict=False):
+            width = min(width, _WIDEST_PADDING)
+            column[:] = [text + " " * (width - width_of(text)) for text in column]
+    sys.stdout.write(
+        "".join(_GAP.join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
     )
+    if left_out:
+        remark(f"No room for: {', '.join(left_out)}. A pipe or --json shows all.")
 
 
-def _is_table(value: Any) -> bool:
-    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
+def _fit(widths: list[int], room: int) -> list[int]:
+    """Give up the last columns only if cutting the widest ones is not enough."""
+    widths = [min(width, room) for width in widths]
+    while len(widths) > 1 and _span(min(width, _NARROWEST_CUT) for width in widths) > room:
+        widths.pop()
+    while _span(widths) > room:
+        widths[widths.index(max(widths))] -= 1
+    return widths
 
 
-def _cell(value: Any) -> str:
+def _span(widths: Iterable[int]) -> int:
+    return sum(width + len(_GAP) for width in widths) - len(_GAP)
+
+
+def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # slow to import
+
+    return cell_len(text)
+
+
+def fitted(text: str, width: int) -> str:
+    if (spare := width - width_of(text)) >= 0:
+        return text + " " * spare
+    from rich.cells import set_cell_size
+
+    return set_cell_size(text, width - 1) + "…"
+
+
+def cell(value: Any) -> str:
+    """Any value, on one line."""
+    if isinstance(value, str):
+        return printable(value)
     if value is None:
         return "-"
     if isinstance(value, bool):
@@ -97,9 +108,11 @@ def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
     if isinstance(value, list | tuple):
-        return ", ".join(map(_cell, value))
+        return ", ".join(map(cell, value))
+    if isinstance(value, msgspec.Struct):
+        # Its name if it has one, as a web entity or a cookie does.
+        name = getattr(value, "name", None) or getattr(value, "domain", None)
+        return cell(name or msgspec.structs.asdict(value))
     if isinstance(value, dict):
-        if "name" in value and "lru" in value:
-            return _cell(value["name"])
-        return "; ".join(f"{printable(key)}: {_cell(item)}" for key, item in value.items())
-    return printable(str(value))
+        return "; ".join(f"{printable(key)}: {cell(item)}" for key, item in value.items())
+    return str(value)

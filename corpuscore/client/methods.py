@@ -765,10 +765,15 @@ class Client(Transport):
         return result
 
     @command("links out", "WebEntity.getLinksTo")
-    def get_links_to(self, lru: str, limit: int | None = None) -> list[Link]:
-        """List the links going out of a web entity to others, heaviest first."""
+    def get_links_to(
+        self, lru: str, limit: int | None = None, status: str | list[str] | None = None
+    ) -> list[Link]:
+        """List the links going out of a web entity to others, heaviest first.
+
+        `status` keeps those to entities with one of these statuses.
+        """
         result: list[Link] = self._typed(
-            "WebEntity.getLinksTo", {"lru": lru, "limit": limit}, list[Link]
+            "WebEntity.getLinksTo", {"lru": lru, "limit": limit, "status": status}, list[Link]
         )
         return result
 
@@ -797,6 +802,7 @@ class Client(Transport):
     def get_network(
         self,
         status: str | list[str] | None = None,
+        query: str | None = None,
         tags: dict[str, str | list[str] | None] | None = None,
         min_cited_by_in: int = 0,
         limit: int | None = None,
@@ -808,7 +814,13 @@ class Client(Transport):
         """
         result: Network = self._typed(
             "getNetwork",
-            {"status": status, "tags": tags, "min_cited_by_in": min_cited_by_in, "limit": limit},
+            {
+                "status": status,
+                "query": query,
+                "tags": tags,
+                "min_cited_by_in": min_cited_by_in,
+                "limit": limit,
+            },
             Network,
         )
         return result

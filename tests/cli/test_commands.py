@@ -22,7 +22,7 @@ def test_commands_find_the_server_that_holds_the_directory(serve):
     client.add_pages([NewPage("a.test/x", html="<title>\x1b[2J[bold]Hi</title>")])
     run("tags", "set", "a.test", "kind=press", "kind=ngo")
     run("rules", "add", "a.test", '{"regex": "(.*p:y)"}')
-    (entity,) = json.loads(run("entities", "list", "--tags", "kind=ngo", "--json"))
+    (entity,) = json.loads(run("entities", "list", "--tag", "kind=ngo", "--json"))
     assert entity["tags"] == {"kind": ["press", "ngo"]}
     listed = run("pages", "list", "a.test")
     assert "[bold]Hi" in listed and "\x1b" not in listed
@@ -47,7 +47,7 @@ def test_a_private_server_runs_when_none_does(tmp_path):
 def test_every_command_has_help():
     script = """
 import typer, sys
-from corpuscore.cli.main import build
+from corpuscore.cli.running import build
 def walk(command, path):
     assert command.help, path
     for name, child in getattr(command, "commands", {}).items():

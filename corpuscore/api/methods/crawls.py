@@ -62,7 +62,7 @@ def monitor_crawl(call: Call) -> int:
     return call.corpus.crawls.count()
 
 
-@method("getCrawls", "read", "crawls list")
+@method("getCrawls", "read")
 def get_crawls(
     call: Call, state: str | None = None, lru: str | None = None, limit: Count | None = None
 ) -> list[Crawl]:
@@ -73,11 +73,14 @@ def get_crawls(
     return [_brief(details) for details in get_crawl_details(call, state, lru, limit)]
 
 
-@method("getCrawlDetails", "read", "crawls details")
+@method("getCrawlDetails", "read", "crawls list")
 def get_crawl_details(
     call: Call, state: str | None = None, lru: str | None = None, limit: Count | None = None
 ) -> list[CrawlDetails]:
-    """List crawls as `getCrawls` does, with their entities' names, limits and finer counts."""
+    """List crawls, oldest first, with their entities' names, limits and finer counts.
+
+    `limit` keeps the latest.
+    """
     with call.memory.reading() as reader:
         entity = None if lru is None else entity_id(reader, lru)
     return call.corpus.crawls.find(None if state is None else parse_state(state), entity, limit)

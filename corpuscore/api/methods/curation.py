@@ -12,6 +12,8 @@ from corpuscore.memory.listing import entities_by_id, entity_id, entity_ids, fin
 from corpuscore.shapes.encoded import Json
 from corpuscore.shapes.entities import Count, Declared, Entity, TagValues, parse_status
 
+_FEW_ENTITIES = 50
+
 
 @method("declareWebEntity", "write", "entities declare")
 def declare_web_entity(call: Call, page_lru: str, depth: Count | None = None) -> Entity:
@@ -36,7 +38,7 @@ def declare_web_entities(call: Call, sites: list[Declared]) -> Json[list[Entity]
         return entities_by_id(reader, ids)
 
 
-@method("WebEntity.setStatus", "write", "entities set-status", aliases=("setStatus",))
+@method("WebEntity.setStatus", "write", aliases=("setStatus",))
 def set_status(call: Call, lru: str, status: str) -> Entity | NotFoundResult:
     """Set a web entity's status: IN, OUT, UNDECIDED or DISCOVERED, in any case."""
     wanted = parse_status(status)
@@ -50,7 +52,7 @@ def set_status(call: Call, lru: str, status: str) -> Entity | NotFoundResult:
     return read_entity(call, found) if found else "not found"
 
 
-@method("setStatuses", "write", "entities set-statuses")
+@method("setStatuses", "write", "entities set-status")
 def set_statuses(call: Call, lrus: list[str], status: str) -> int:
     """Set the status of many web entities, all or none. Returns how many they are."""
     wanted = parse_status(status)
@@ -59,7 +61,9 @@ def set_statuses(call: Call, lrus: list[str], status: str) -> int:
         labels.set_status(draft, ids := entity_ids(draft.reader, lrus), wanted)
         return len(ids)
 
-    return curate(call.memory, call.author, "status", edit)
+    # Recounting what many entities cite would hold up every other write.
+    make_step = reshape if len(lrus) > _FEW_ENTITIES else curate
+    return make_step(call.memory, call.author, "status", edit)
 
 
 @method("WebEntity.setTags", "write", "tags set")

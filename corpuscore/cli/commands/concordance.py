@@ -1,29 +1,21 @@
 """`corpuscore concordance`, from the corpus or from the web."""
 
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from corpuscore.cli.app import AsJson, app, with_client
-from corpuscore.cli.output import show
-from corpuscore.cli.searching import (
-    Duplicates,
-    Entities,
-    Language,
-    Partial,
-    Since,
-    Status,
-    Tag,
-    Until,
-    in_context,
-    page_filter,
-)
+from corpuscore.cli.app import app
+from corpuscore.cli.local_files import read_file, write_file
+from corpuscore.cli.options import AsJson, option, with_client
+from corpuscore.cli.output import print_json, printable, remark, width_of
+from corpuscore.cli.searching import emphasised, with_page_filter
+from corpuscore.cli.transfers import print_written
 from corpuscore.client import Client
 from corpuscore.errors import InvalidInput
 from corpuscore.shapes.search import ConcordanceLine, LineOrder
@@ -32,49 +24,37 @@ if TYPE_CHECKING:
     from corpuscore.concordance import LoggingCrawler
 
 _LINES_WRITTEN_AT_ONCE = 5000
+_URL_WIDTH = 30
 
 
-class Order(StrEnum):
-    left = "left"
-    right = "right"
-    word = "word"
-
-
-@app.command()
-@with_client()
+@app.command("concordance")
+@with_client
+@with_page_filter
 def concordance(
     client: Client,
     context: typer.Context,
-    words: Annotated[list[str], typer.Argument(help="A word, and any other forms of it.")],
-    limit: Annotated[int | None, typer.Option("--limit", "-n", min=0, help="Lines wanted.")] = None,
+    words: Annotated[
+        list[str], typer.Argument(metavar="WORD", help="A word, and any other forms of it.")
+    ],
+    limit: Annotated[int | None, option("N", "Lines wanted.", "--limit", "-n", min=0)] = None,
     lemmas: Annotated[bool, typer.Option("--lemmas", help="Find inflected forms too.")] = False,
-    language: Language = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A .csv, .tsv, .jsonl or .json file.")
+        Path | None, option("FILE", "A .csv, .tsv, .jsonl or .json file.", "--output", "-o")
     ] = None,
     as_json: AsJson = False,
-    seed: Annotated[int | None, typer.Option(min=0, help="Draw the lines at random.")] = None,
-    sort: Annotated[Order | None, typer.Option(help="Sort the lines by their context.")] = None,
-    entity: Entities = None,
-    status: Status = None,
-    tag: Tag = None,
-    since: Since = None,
-    until: Until = None,
-    duplicates: Duplicates = True,
-    partial: Partial = False,
+    seed: Annotated[int | None, option("N", "Draw the lines at random.", min=0)] = None,
+    sort: Annotated[
+        LineOrder | None, option("left|right|word", "Sort the lines by their context.")
+    ] = None,
+    *,
+    only: dict[str, Any],
     web: Annotated[bool, typer.Option("--web", help="Look on the web, not in the corpus.")] = False,
-    searxng: Annotated[
-        str | None, typer.Option(help="Web: the SearXNG instance to ask.", metavar="URL")
-    ] = None,
-    urls: Annotated[
-        Path | None, typer.Option(help="Web: visit the URLs in this file.", metavar="FILE")
-    ] = None,
+    searxng: Annotated[str | None, option("URL", "Web: the SearXNG instance to ask.")] = None,
+    urls: Annotated[Path | None, option("FILE", "Web: visit the URLs in this file.")] = None,
     from_crawl: Annotated[
         bool, typer.Option("--from-crawl", help="Web: read pages as crawls bring them.")
     ] = False,
-    job: Annotated[
-        Path | None, typer.Option(help="Web: keep progress here, to go on later.", metavar="FILE")
-    ] = None,
+    job: Annotated[Path | None, option("FILE", "Web: keep progress here, to go on later.")] = None,
     add: Annotated[bool, typer.Option("--add", help="Web: add the pages to the corpus.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Web: log no progress.")] = False,
 ) -> None:
@@ -82,22 +62,22 @@ def concordance(
     if not (web or searxng or urls or from_crawl):
         if job or add:
             raise InvalidInput("--job and --add go with --web.")
-        only = page_filter(entity, status, tag, language, since, until, duplicates, partial)
-        order: LineOrder | None = sort.value if sort else None
-        lines = client.concordance(words, lemmas, limit=limit, seed=seed, sort=order, **only)
+        lines = client.concordance(words, lemmas, limit=limit, seed=seed, sort=sort, **only)
         starts = range(0, len(lines), _LINES_WRITTEN_AT_ONCE)
         _deliver((lines[at : at + _LINES_WRITTEN_AT_ONCE] for at in starts), output, as_json)
         return
-    if seed is not None or sort or entity or status or tag or since or until or not duplicates:
+    if seed is not None or sort or only.keys() - {"language", "partial"}:
         raise InvalidInput("Samples, sorting and filters other than --language are for the corpus.")
-    from corpuscore.concordance import LoggingCrawler  # slow to import
+    # Slow to import.
+    from corpuscore.concordance import LoggingCrawler
+    from corpuscore.exchange.url_lists import read_urls
 
     with LoggingCrawler(
         searxng,
-        urls=_read_urls(urls) if urls else None,
+        urls=read_urls(read_file(urls)) if urls else None,
         typed=False,  # as in an import, a file may have come from anyone
         from_crawl=from_crawl,
-        language=language,
+        language=only.get("language"),
         lemmas=lemmas,
         job=job,
         # A running server paces each host together with its own crawls.
@@ -121,53 +101,40 @@ def _from_the_web(
             for line in islice(chain(earlier, found), limit):
                 yield [ConcordanceLine(**line)]
         except KeyboardInterrupt:
-            print(f"Interrupted. {crawler.progress}", file=sys.stderr)
+            remark(f"Interrupted. {crawler.progress}")
 
 
 def _deliver(
     batches: Iterable[Sequence[ConcordanceLine]], output: Path | None, as_json: bool
 ) -> None:
     if output:
-        _write(batches, output)
+        from corpuscore.exchange.concordances import write_concordance
+
+        write_file(output, write_concordance(batches, output.suffix.lower().removeprefix(".")))
+        print_written(output)
     elif as_json:
-        show([line for batch in batches for line in batch], as_json)
+        print_json([line for batch in batches for line in batch])
     else:
-        shown = 0
+        shown, spell = 0, _in_context if sys.stdout.isatty() else _whole
         for batch in batches:
-            print("\n".join(map(in_context, batch)), flush=True)
+            print("\n".join(map(spell, batch)), flush=True)
             shown += len(batch)
         if not shown:
-            print("No sentence was found.", file=sys.stderr)
+            remark("No sentence was found.")
 
 
-def _write(batches: Iterable[Sequence[ConcordanceLine]], output: Path) -> None:
-    from corpuscore.exchange.concordances import write_concordance
-
-    chunks = write_concordance(batches, output.suffix.lower().removeprefix("."))
-    first = next(chunks, b"")  # an early error leaves the file as it was
-    try:
-        with output.open("wb") as file:
-            for chunk in chain([first], chunks):
-                file.write(chunk)
-                file.flush()
-    except OSError as error:
-        raise InvalidInput(f"Cannot write {output}: {error.strerror}.") from None
-    print(f"Wrote {output}.", file=sys.stderr)
+def _whole(line: ConcordanceLine) -> str:
+    return f"{printable(line.sentence)}\t{printable(line.url)}"
 
 
-def _read_urls(path: Path) -> list[str]:
-    """Any list or table will do. In each row a full URL counts, or else a bare address."""
-    from corpuscore.exchange.addresses import addresses_in, has_address, is_explicit
-    from corpuscore.exchange.tables import read_rows
+def _in_context(line: ConcordanceLine) -> str:
+    """With the word in the middle."""
+    from rich.cells import set_cell_size
 
-    try:
-        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-    except OSError as error:
-        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
-    urls = []
-    for row in read_rows(data, ["url", "link", "address"]):
-        full = [url for cell in row for url in addresses_in(cell, True) if is_explicit(url)]
-        urls += full or [cell for cell in row if "." in cell and has_address(cell)][:1]
-    if not urls:
-        raise InvalidInput(f"{path} has no URL.")
-    return urls
+    sentence, room = printable(line.sentence), shutil.get_terminal_size().columns
+    url_width = min(_URL_WIDTH, room // 4)
+    side = (room - url_width - 2) // 2
+    left = set_cell_size(sentence[: line.start][::-1], side)[::-1]
+    right = set_cell_size(sentence[line.start :], max(side, width_of(line.word)))
+    address = typer.style(printable(line.url).partition("://")[2][:url_width], dim=True)
+    return f"{left}{emphasised(right, [(0, len(line.word))])}  {address}"

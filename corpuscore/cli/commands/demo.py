@@ -22,7 +22,7 @@ _SPARE = (15, 18, 19)
 _DELAY = 0.2
 
 
-@app.command()
+@app.command("demo")
 def demo(port: Port = None) -> None:
     """Try corpuscore offline, on a small made-up web. Nothing is kept."""
     from corpuscore.api.serving import running

@@ -1,95 +1,134 @@
-"""`corpuscore export`, `backup` and `restore`."""
+"""`corpuscore export`."""
 
+import inspect
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from corpuscore.cli.app import AsJson, app, group, with_client
-from corpuscore.cli.output import show
-from corpuscore.cli.transfers import (
-    Output,
-    StatusFilter,
-    TagFilter,
-    export_with_progress,
-    print_written,
-    progress_bar,
-    source_of,
+from corpuscore.cli.app import group
+from corpuscore.cli.local_files import STANDARD_STREAM
+from corpuscore.cli.options import (
+    Body,
+    Duplicates,
+    Entities,
+    Language,
+    Partial,
+    Since,
+    Statuses,
+    Tags,
+    Until,
+    option,
+    parse_tags,
+    with_client,
+    with_parameters,
 )
+from corpuscore.cli.page_files import ModeOption
+from corpuscore.cli.transfers import print_written, transfer_bar
 from corpuscore.client import Client
 from corpuscore.errors import InvalidInput
+from corpuscore.shapes.topics import TOPIC_TABLES, Method
 
-_TABLES = ".csv, .tsv, .jsonl, .json or .parquet"
-export = group("export")
+_Output = Annotated[
+    Path,
+    option(
+        "FILE",
+        "The file, whose extension sets the format; -.csv and the like for standard output.",
+        *("--output", "-o"),
+    ),
+]
 
 
-def _add_export(what: str, help: str) -> None:
-    @export.command(what, help=help)
-    @with_client()
+def _export(declaration: Body) -> None:
+    """Add the export of that name, with those options besides the ones that all have."""
+    what = declaration.__name__
+
     def run(
-        client: Client, output: Output, status: StatusFilter = None, tag: TagFilter = None
+        client: Client,
+        output: _Output,
+        status: Statuses = None,
+        tag: Tags = None,
+        query: Annotated[
+            str | None, option("TEXT", "Only the web entities that `entities list` finds with it.")
+        ] = None,
+        **own: Any,
     ) -> None:
-        export_with_progress(client, what, output, status, tag)
+        if not output.suffix:
+            raise InvalidInput(f"An extension must give the format, as in {output}.csv.")
+        chosen = {"status": status, "tags": parse_tags(tag or []), "query": query, **own}
+        if output.with_suffix("") == STANDARD_STREAM:
+            client.export(what, sys.stdout.buffer, format=output.suffix, **chosen)
+            return
+        with transfer_bar() as progress:
+            client.export(what, output, progress=progress, **chosen)
+        print_written(output)
+
+    *shared, _ = inspect.signature(run).parameters.values()
+    with_parameters(run, [*shared, *inspect.signature(declaration).parameters.values()])
+    group("export").command(what, help=declaration.__doc__)(with_client(run))
 
 
-_add_export("entities", f"The web entities, as {_TABLES}. They import back.")
-_add_export("network", "The network, as .gexf or .graphml, or as a table of edges for Gephi.")
-_add_export("crawls", f"The crawls, as {_TABLES}.")
-_add_export("warc", "The stored pages, as .warc.gz or .warc.")
-_add_export("methods", "How the corpus was made, for a paper, as .md or .json.")
+@_export
+def entities() -> None:
+    """The web entities, as .csv, .tsv, .jsonl, .json or .parquet. They import back."""
 
 
-@export.command(help=f"The known pages, as {_TABLES}.")
-@with_client()
+@_export
+def network() -> None:
+    """The network, as .gexf or .graphml, or as a table of edges for Gephi."""
+
+
+@_export
 def pages(
-    client: Client,
-    output: Output,
-    status: StatusFilter = None,
-    tag: TagFilter = None,
     crawled: Annotated[bool, typer.Option("--crawled", help="Only fetched pages.")] = False,
 ) -> None:
-    export_with_progress(client, "pages", output, status, tag, crawled=crawled)
+    """The known pages, as a table."""
 
 
-@export.command(help=f"The hyperlinks from page to page, as {_TABLES}.")
-@with_client()
+@_export
 def links(
-    client: Client,
-    output: Output,
-    status: StatusFilter = None,
-    tag: TagFilter = None,
     external: Annotated[
         bool, typer.Option("--external", help="Only links between two web entities.")
     ] = False,
 ) -> None:
-    export_with_progress(client, "links", output, status, tag, external=external)
+    """The hyperlinks from page to page, as a table."""
 
 
-@app.command()
-@with_client()
-def backup(
-    client: Client,
-    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="The zip to write.")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="The same.")
+@_export
+def crawls() -> None:
+    """The crawls, as a table."""
+
+
+@_export
+def text(
+    mode: ModeOption = "main",
+    lru: Entities = None,
+    language: Language = None,
+    since: Since = None,
+    until: Until = None,
+    duplicates: Duplicates = True,
+    partial: Partial = False,
+) -> None:
+    """The clean text, as .jsonl, as plain files in a .zip, or in vertical format as .vert."""
+
+
+@_export
+def topics(
+    table: Annotated[str, option("NAME", f"One of: {', '.join(TOPIC_TABLES)}.")] = "differences",
+    method: Annotated[
+        Method | None, option("html|browser", "By default, the browser if possible.")
     ] = None,
+    every: Annotated[bool, typer.Option("--every", help="All fetched pages.")] = False,
 ) -> None:
-    """Write the whole corpus to one file, even while it is being crawled."""
-    if (destination := file or output) is None or (file and output):
-        raise InvalidInput("Name one file, as in `corpuscore backup corpus.zip`.")
-    with progress_bar() as progress:
-        size = client.backup(destination, progress)
-    print_written(destination, size)
+    """A table of the study of topics and trackers, for the web entities that are IN."""
 
 
-@app.command()
-@with_client()
-def restore(
-    client: Client,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")],
-    as_json: AsJson = False,
-) -> None:
-    """Make a corpus from a backup. --corpus names it; a corpus in use is never overwritten."""
-    with progress_bar() as progress:
-        restored = client.restore(source_of(file), client.corpus, progress)
-    show(restored if as_json else f"Restored as the corpus {restored.name}.", as_json)
+@_export
+def warc() -> None:
+    """The stored pages, as .warc.gz or .warc."""
+
+
+@_export
+def methods() -> None:
+    """How the corpus was made, for a paper, as .md or .json."""

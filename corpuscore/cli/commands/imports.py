@@ -5,53 +5,59 @@ from typing import Annotated
 
 import typer
 
-from corpuscore.cli.app import AsJson, app, with_client
-from corpuscore.cli.mirror import parse_tags
-from corpuscore.cli.output import print_table, printable, show
-from corpuscore.cli.transfers import import_with_progress, print_remarks, source_of
+from corpuscore.cli.app import app
+from corpuscore.cli.local_files import source_of
+from corpuscore.cli.options import (
+    AsJson,
+    AsPrefix,
+    create_if_missing,
+    option,
+    parse_tags,
+    with_client,
+)
+from corpuscore.cli.output import print_json, print_table, printable
+from corpuscore.cli.transfers import import_with_progress, print_remarks
 from corpuscore.client import Client
 from corpuscore.shapes.exchange import ImportOptions, ImportPreview
 
 
-def _option(help: str, metavar: str = "COLUMN") -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(help=help, metavar=metavar)
-    return option
-
-
 @app.command("import")
-@with_client(create=True)
+@with_client
 def import_files(
     client: Client,
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Tables, WARCs or folders; - for standard input."),
+        typer.Argument(metavar="FILE", help="Tables, WARCs or folders; - for standard input."),
     ],
     preview: Annotated[
         bool, typer.Option("--preview", help="Show what each row would get, and write nothing.")
     ] = False,
-    limit: Annotated[int, typer.Option(min=0, help="Rows in the preview.")] = 20,
-    as_prefix: Annotated[
-        bool, typer.Option("--as-prefix", help="Make each URL an entity, not its whole site.")
-    ] = False,
+    limit: Annotated[int, option("N", "Rows in the preview.", "--limit", "-n", min=0)] = 20,
+    as_prefix: AsPrefix = False,
     update_only: Annotated[
         bool, typer.Option("--update-only", help="Create no entity, and declare none.")
     ] = False,
-    status: Annotated[str | None, _option("The status of rows that give none.", "STATUS")] = None,
-    tag: Annotated[list[str] | None, _option("A tag for all rows.", "CATEGORY=VALUE")] = None,
-    url_column: Annotated[str | None, _option("The URLs' header, or number from 1.")] = None,
-    name_column: Annotated[str | None, _option("The names' column.")] = None,
-    status_column: Annotated[str | None, _option("The statuses' column.")] = None,
-    tag_column: Annotated[
-        list[str] | None, _option('A column of tags; may be repeated; "" for none. Default: all.')
+    status: Annotated[str | None, option("STATUS", "The status of rows that give none.")] = None,
+    tag: Annotated[list[str] | None, option("CATEGORY=VALUE", "A tag for all rows.")] = None,
+    url_column: Annotated[
+        str | None, option("COLUMN", "The URLs' header, or number from 1.")
     ] = None,
-    id_column: Annotated[str | None, _option("A column of this corpus's entity ids.")] = None,
-    separator: Annotated[str | None, _option("A character, tab or none.", "TEXT")] = None,
-    encoding: Annotated[str | None, _option("Such as windows-1252.", "NAME")] = None,
-    sheet: Annotated[str | None, _option("The sheet of a workbook.", "NAME")] = None,
-    base_url: Annotated[str | None, _option("Where a folder of HTML was served.", "URL")] = None,
+    name_column: Annotated[str | None, option("COLUMN", "The names' column.")] = None,
+    status_column: Annotated[str | None, option("COLUMN", "The statuses' column.")] = None,
+    tag_column: Annotated[
+        list[str] | None,
+        option("COLUMN", 'A column of tags; may be repeated; "" for none. Default: all.'),
+    ] = None,
+    id_column: Annotated[
+        str | None, option("COLUMN", "A column of this corpus's entity ids.")
+    ] = None,
+    separator: Annotated[str | None, option("TEXT", "A character, tab or none.")] = None,
+    encoding: Annotated[str | None, option("NAME", "Such as windows-1252.")] = None,
+    sheet: Annotated[str | None, option("NAME", "The sheet of a workbook.")] = None,
+    base_url: Annotated[str | None, option("URL", "Where a folder of HTML was served.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Import a list of URLs, an export of Hyphe or corpuscore, a WARC or a folder of HTML.
+    """Import a list of URLs, an export of Hyphe, Gephi or corpuscore, a WARC or a folder of HTML.
 
     Each file is one step of the history. Bad rows are reported, and the good ones kept.
     """
@@ -63,25 +69,30 @@ def import_files(
         id_column=id_column,
         as_prefix=as_prefix,
         status=status,
-        tags={**parse_tags(tag or [])},
+        tags=parse_tags(tag or []),
         update_only=update_only,
         separator=separator,
         encoding=encoding,
         sheet=sheet,
         base_url=base_url,
     )
+    create_if_missing(client)
     for file in files:
         if preview:
-            _show_preview(file, client.preview_file(source_of(file), options, limit), as_json)
+            previewed = client.preview_file(source_of(file), options, limit)
+            if as_json:
+                print_json(previewed)
+            else:
+                _show_preview(file, previewed)
         else:
             report = import_with_progress(client, file, options)
-            show(report if as_json else f"{report.summary}.", as_json)
+            if as_json:
+                print_json(report)
+            else:
+                print(f"{printable(report.summary)}.")
 
 
-def _show_preview(file: Path, preview: ImportPreview, as_json: bool) -> None:
-    if as_json:
-        show(preview, as_json)
-        return
+def _show_preview(file: Path, preview: ImportPreview) -> None:
     if columns := ", ".join(f"{column.name} ({column.role})" for column in preview.columns):
         print(f"Columns: {printable(columns)}\n")
     print_table(

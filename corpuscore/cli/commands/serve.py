@@ -5,19 +5,18 @@ import signal
 import threading
 from typing import Annotated
 
-import typer
-
-from corpuscore.cli.app import ConfigFile, app
+from corpuscore.cli.app import app
+from corpuscore.cli.options import ConfigFile, option
 from corpuscore.config import Config, load_config, overridden
 
 logger = logging.getLogger(__name__)
-Port = Annotated[int | None, typer.Option(min=0, max=65535, help="The port; 0 takes a free one.")]
+Port = Annotated[int | None, option("N", "The port; 0 takes a free one.", min=0, max=65535)]
 
 
-@app.command()
+@app.command("serve")
 def serve(
     config: ConfigFile = None,
-    host: Annotated[str | None, typer.Option(help="The address to listen on.")] = None,
+    host: Annotated[str | None, option("ADDRESS", "The address to listen on.")] = None,
     port: Port = None,
 ) -> None:
     """Run the server: the browser UI at /, and JSON-RPC at /rpc."""

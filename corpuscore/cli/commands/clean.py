@@ -1,0 +1,41 @@
+"""`corpuscore clean`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from corpuscore.cli.app import app
+from corpuscore.cli.local_files import is_file
+from corpuscore.cli.options import AsJson, OutputFile, with_client
+from corpuscore.cli.page_files import ModeOption, read_html, write_html, write_text
+from corpuscore.client import Client
+
+
+@app.command("clean")
+@with_client
+def clean(
+    client: Client,
+    source: Annotated[
+        str, typer.Argument(metavar="FILE_OR_URL", help="A page; - for standard input.")
+    ],
+    mode: ModeOption = "main",
+    tagged: Annotated[bool, typer.Option("--tagged", help="The page with KrdWrd's tags.")] = False,
+    stored: Annotated[bool, typer.Option("--stored", help="The corpus's copy of a URL.")] = False,
+    output: OutputFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the clean text of one page. The corpus is not changed."""
+    if stored:
+        cleaned = client.get_text(source, mode)
+    elif is_file(source):
+        cleaned = client.clean_html(read_html(Path(source)), mode=mode)
+    else:
+        cleaned = client.clean_url(source, mode)
+    if as_json:
+        write_text(msgspec.json.format(msgspec.json.encode(cleaned)).decode(), output)
+    elif tagged:
+        write_html(cleaned.tagged_html, output)
+    else:
+        write_text(cleaned.text, output)

@@ -1,0 +1,57 @@
+"""The files that a command names. `-` stands for standard input."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from corpuscore.errors import InvalidInput, StorageError, quoted
+
+STANDARD_STREAM = Path("-")
+_FILE_NAME = re.compile(
+    r"[./~]|[^/]*\.(x?html?)$|.*\.(txt|[ct]sv|jsonl?|xlsx?|ods|gexf|warc|gz)$", re.IGNORECASE
+).match
+
+
+def is_file(source: str) -> bool:
+    """Tell a file from an address."""
+    if "://" in source:
+        return False
+    if source == "-" or os.path.exists(source):  # noqa: PTH110 (Path raises on a long name)
+        # A folder may be named after a host, as a mirror's is.
+        return not os.path.isdir(source) or source.startswith((".", "/"))  # noqa: PTH112
+    # A mistyped seeds.csv would pass for a host.
+    if _FILE_NAME(source):
+        raise InvalidInput(f"Cannot read {quoted(source)}: no such file. A URL needs its http://.")
+    return False
+
+
+def files_and_urls(sources: list[str]) -> tuple[list[Path], list[str]]:
+    files = dict.fromkeys(filter(is_file, sources))
+    return [*map(Path, files)], [source for source in sources if source not in files]
+
+
+def source_of(path: Path) -> Path | IO[bytes]:
+    return sys.stdin.buffer if path == STANDARD_STREAM else path
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return sys.stdin.buffer.read() if path == STANDARD_STREAM else path.read_bytes()
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def write_file(path: Path, chunks: Iterable[bytes]) -> None:
+    """Each chunk as it comes. An error before the first leaves the file as it was."""
+    first = next(chunks := iter(chunks), b"")
+    try:
+        with path.open("wb") as file:
+            for chunk in chain([first], chunks):
+                file.write(chunk)
+                file.flush()
+    except OSError as error:
+        raise StorageError(f"Cannot write {path}: {error.strerror}.") from None

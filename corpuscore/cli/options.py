@@ -1,0 +1,104 @@
+"""The options that many commands share, and the client that a command is given."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import wraps
+from inspect import Parameter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from corpuscore.cli.output import remark
+from corpuscore.client import Client, connect
+from corpuscore.config import load_config
+from corpuscore.errors import Conflict, Forbidden, InvalidInput, quoted
+
+Body = Callable[..., None]
+
+
+def option(metavar: str, help: str, *names: str, **settings: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, **settings)
+
+
+ConfigFile = Annotated[
+    Path | None, option("FILE", "The configuration file.", "--config", envvar="CORPUSCORE_CONFIG")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
+AsPrefix = Annotated[
+    bool, typer.Option("--as-prefix", help="Make each URL a web entity, not its whole site.")
+]
+OutputFile = Annotated[Path | None, option("FILE", "Write to this file.", "--output", "-o")]
+Statuses = Annotated[list[str] | None, option("STATUS", "Only this status; may be repeated.")]
+Tags = Annotated[list[str] | None, option("CATEGORY=VALUE", "Only this tag; may be repeated.")]
+Language = Annotated[str | None, option("CODE", "Only pages in this language, like fr.")]
+Entities = Annotated[
+    list[str] | None, option("PREFIX", "Only this web entity; may be repeated.", "--entity")
+]
+Since = Annotated[str | None, option("DATE", "Only pages from this date on.")]
+Until = Annotated[str | None, option("DATE", "Only pages up to this date.")]
+Partial = Annotated[bool, typer.Option("--partial", help="Do not wait for pages to be cleaned.")]
+Duplicates = Annotated[
+    bool, typer.Option(help="Keep the pages that copy another.", show_default=False)
+]
+
+
+def parse_tags(pairs: list[str]) -> dict[str, Any]:
+    tags: dict[str, list[str]] = {}
+    for pair in pairs:
+        category, equals, value = pair.partition("=")
+        if not equals:
+            raise InvalidInput(f"Write a tag as CATEGORY=VALUE, not {quoted(pair)}.")
+        tags.setdefault(category, []).extend([value] if value else [])
+    return tags
+
+
+@contextmanager
+def _connected(
+    config: ConfigFile = None,
+    corpus: Annotated[str, option("NAME", "The corpus.", envvar="CORPUSCORE_CORPUS")] = "default",
+    server: Annotated[
+        str | None, option("URL", "A running server to use.", envvar="CORPUSCORE_SERVER")
+    ] = None,
+    token: Annotated[
+        str | None, option("TOKEN", "That server's token.", "--token", envvar="CORPUSCORE_TOKEN")
+    ] = None,
+) -> Iterator[Client]:
+    settings = load_config(config)
+    is_new = not (config or server or settings.directory.exists())
+    with connect(settings, corpus, server, token) as client:
+        if is_new:  # in the wrong folder, a corpus would just look empty
+            remark(f"No corpus was here, so {settings.directory} is new and empty.")
+        yield client
+
+
+CONNECTION_OPTIONS = inspect.signature(_connected).parameters
+
+
+def with_client(function: Body) -> Body:
+    """Make `function(client, ...)` a command's body."""
+
+    @wraps(function)
+    def run(**given: Any) -> None:
+        with _connected(**{name: given.pop(name) for name in CONNECTION_OPTIONS}) as client:
+            function(client, **given)
+
+    own = list(inspect.signature(function).parameters.values())[1:]
+    return with_parameters(run, [*own, *CONNECTION_OPTIONS.values()])
+
+
+def with_parameters(function: Body, parameters: Iterable[Parameter]) -> Body:
+    """Typer reads a command's arguments and options from its signature."""
+    named = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in parameters]
+    vars(function)["__signature__"] = inspect.Signature(named)
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in named}
+    return function
+
+
+def create_if_missing(client: Client) -> None:
+    """For the commands that a study starts with."""
+    if client.corpus != "default":
+        with suppress(Conflict, Forbidden):  # it exists, or the next call says why not
+            client.create_corpus(client.corpus)
+            remark(f"Created the corpus {client.corpus}.")

@@ -1,0 +1,134 @@
+"""A method's parameter as an argument or option: its spelling, its help, and how it is read."""
+
+from collections.abc import Callable
+from inspect import Parameter
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+import msgspec
+import typer
+
+from corpuscore.cli.local_files import read_file
+from corpuscore.cli.options import parse_tags
+from corpuscore.errors import InvalidInput, quoted
+from corpuscore.shapes.entities import TagValues
+
+_PREFIX = "A web entity, by any of its prefixes, like example.org/blog."
+# By a parameter's name: what stands for its value, and what it means in every method.
+_MEANINGS = {
+    "lru": ("PREFIX", _PREFIX),
+    "lrus": ("PREFIX", _PREFIX),
+    "into": ("INTO", "The web entity that stays."),
+    "page_lru": ("URL", "A URL or an LRU."),
+    "urls": ("URL", ""),
+    "words": ("WORD", "A word, and any other forms of it."),
+    "status": ("STATUS", "IN, OUT, UNDECIDED or DISCOVERED."),
+    "state": ("STATE", "queued, running, paused, finished, cancelled or failed."),
+    "limit": ("N", "Show no more than this many."),
+    "offset": ("N", "Skip this many."),
+    "min_cited_by_in": ("N", "Only those that this many IN web entities cite."),
+    "max_pages": ("N", "Pages at most."),
+    "max_time": ("SECONDS", ""),
+    "delay": ("SECONDS", ""),
+    "language": ("CODE", "Only pages in this language, like fr."),
+    "since": ("DATE", "Only pages from this date on."),
+    "until": ("DATE", "Only pages up to this date."),
+    "lemmas": ("", "Find inflected forms too."),
+    "duplicates": ("", "Keep the pages that copy another."),
+    "partial": ("", "Do not wait for pages to be cleaned."),
+    "read": ("CORPUS", ""),
+    "write": ("CORPUS", ""),
+}
+# An option is given once for each value, so its name is a singular.
+_OPTION_NAMES = {
+    "lru": "entity",
+    "lrus": "entity",
+    "tags": "tag",
+    "urls": "url",
+    "start_pages": "start-page",
+    "platforms": "platform",
+}
+
+
+class Reading(NamedTuple):
+    kind: Any  # on the command line
+    read: Callable[[Any], Any] = lambda value: value  # turns that into JSON
+    metavar: str = ""
+    hint: str = ""
+
+    @property
+    def is_list(self) -> bool:
+        return get_origin(self.kind) is list
+
+
+def reading_of(shape: Any) -> Reading:
+    is_union = get_origin(shape) in (Union, UnionType)
+    members = [
+        _bare(member)
+        for member in (get_args(shape) if is_union else [shape])
+        if member not in (NoneType, msgspec.UnsetType)
+    ]
+    if TagValues in members:
+        return Reading(list[str], parse_tags, "CATEGORY=VALUE")
+    if any(get_origin(m) is list and _bare(get_args(m)[0]) is str for m in members):
+        # "" alone empties the list.
+        return Reading(list[str], lambda texts: [] if texts == [""] else texts)
+    if members in ([int], [float]):
+        return Reading(members[0], metavar="N")
+    if members in ([str], [bool]):
+        return Reading(members[0])
+    if get_origin(members[0]) is Literal:
+        return Reading(members[0], metavar="|".join(get_args(members[0])))
+    if str in members:
+        return Reading(str, _text_or_json)
+    return Reading(str, _json, "JSON", "JSON, or @FILE to read it from a file (@- for a pipe).")
+
+
+def option_name(name: str) -> str:
+    return "--" + _OPTION_NAMES.get(name, name.replace("_", "-"))
+
+
+def on_command_line(parameter: Parameter, reading: Reading, as_argument: bool) -> Parameter:
+    """One that is not given is None, and is left to the server's default."""
+    name, default = parameter.name, parameter.default
+    metavar, help = _MEANINGS.get(name, (reading.metavar, ""))
+    is_required = default is Parameter.empty
+    if as_argument:
+        metavar = metavar if name in _MEANINGS or "=" in metavar else name.upper()
+        info = typer.Argument(metavar=metavar, help=reading.hint or help)
+    else:
+        flag, is_switch = option_name(name), reading.kind is bool
+        flags = [f"{flag}/--no-{flag[2:]}" if is_switch and default is not False else flag]
+        notes = [
+            reading.hint or help,
+            "May be repeated." if reading.is_list else "",
+            f" [default: {default}]" if default and not is_required and not is_switch else "",
+        ]
+        info = typer.Option(
+            *flags,
+            *(["-n"] if name == "limit" else []),
+            metavar=None if is_switch else metavar or "TEXT",
+            help=" ".join(filter(None, notes)),
+        )
+    return parameter.replace(
+        annotation=Annotated[reading.kind if is_required else reading.kind | None, info],
+        default=Parameter.empty if is_required else None,
+    )
+
+
+def _bare(shape: Any) -> Any:
+    """Without its constraints, which the server checks."""
+    return get_args(shape)[0] if get_origin(shape) is Annotated else shape
+
+
+def _text_or_json(text: str) -> Any:
+    return _json(text) if text.startswith("{") or (text.isascii() and text.isdigit()) else text
+
+
+def _json(text: str) -> Any:
+    try:
+        source = read_file(Path(text[1:])).decode("utf-8-sig") if text.startswith("@") else text
+        return msgspec.json.decode(source)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"{quoted(text)} is not JSON in UTF-8: {error}.") from None

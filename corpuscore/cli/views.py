@@ -1,0 +1,155 @@
+"""How people are shown an answer of the API. Scripts ask for --json."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any
+
+from msgspec import Struct, structs
+
+from corpuscore.cli.output import cell, print_section, print_table, printable, remark
+from corpuscore.shapes import crawls, entities, history, network, search, topics
+
+_ENTITY = "id name status pages crawled_pages indegree outdegree lru tags"
+# For shapes too wide to show whole. A narrow terminal loses the last columns first.
+COLUMNS: dict[type[Struct], str] = {
+    entities.Entity: _ENTITY,
+    entities.EntityDetails: "name status cited_by_in indegree homepage",
+    entities.Page: "url http_status depth title error",
+    entities.Folder: "url pages crawled_pages entity",
+    entities.Address: "input depth entity lru error",
+    entities.CreationRule: "prefix rule",
+    crawls.CrawlDetails: "id name state pages queued errors reason started_at",
+    crawls.Snowball: "id state round rounds entities pages reason started_at",
+    history.Step: "id summary undone author at",
+    network.Link: "source_name target_name weight",
+    network.CitedPage: "url citations title",
+    network.Node: "id name status crawled_pages crawl_state lru",
+    network.SnapshotNode: "id name status pages crawled_pages lru tags",
+    search.EntityHits: "name hits pages lru",
+    search.EntityFrequency: "name occurrences words per_million pages lru",
+    topics.Histogram: "measure cutoff source found",
+    topics.HomeLink: "url kind topic best text keyword topic_source",
+    topics.PageTracking: "url topic third_parties cookies method",
+    topics.Section: "name topic url best keyword topic_source",
+    topics.StudiedSite: "name sections topics internal_links external_links problem",
+}
+# In a table these are spelled as URLs, which every command takes as well.
+_HOLDING_LRUS = {"lru": "prefix", "prefix": "prefix", "parent": "parent", "entity": "entity"}
+_ROWS_SHOWN = 20
+
+
+@singledispatch
+def show(answer: Any) -> None:
+    if answer is None:
+        remark("(none)")
+    else:
+        print(cell(answer))
+
+
+@show.register
+def _show_list(answer: list) -> None:  # type: ignore[type-arg]
+    if _is_table(answer):
+        print_table(*_tabled(answer))
+    elif any(item is not None for item in answer):
+        print("\n".join(map(cell, answer)))
+    else:
+        remark("(none)")
+
+
+@show.register
+def _show_struct(answer: Struct) -> None:
+    show(structs.asdict(answer))
+
+
+@show.register
+def _show_fields(answer: dict) -> None:  # type: ignore[type-arg]
+    """A line for each field, or for each item of a long one, and then the tables."""
+    lines = []
+    for name, value in answer.items():
+        if not _is_table(value):
+            is_long = isinstance(value, list) and len(cell(value)) > 60
+            first, *rest = value if is_long else [value]
+            lines += [(name, first), *(("", item) for item in rest)]
+    print_table(None, lines)
+    for name, value in answer.items():
+        if _is_table(value):
+            print_section(f"{printable(name)}:", *_tabled(value))
+    if not answer:
+        remark("(none)")
+
+
+@show.register
+def _show_network(answer: network.Network | network.SnapshotNetwork) -> None:
+    show(answer.nodes)
+    names = {node.id: node.name for node in answer.nodes}
+    edges = [(names[source], names[target], weight) for source, target, weight in answer.edges]
+    print_section("edges:", ["source", "target", "weight"], edges)
+
+
+@show.register
+def _show_tracking(comparison: topics.TrackingComparison) -> None:
+    print(f"{comparison.pages:,} pages of {comparison.sites:,} sites.")
+    print(*map(printable, comparison.notes), sep="\n")
+    print_section(
+        "Each topic against home pages (* is significant; categories only where they are)",
+        [
+            "measure",
+            "topic",
+            "difference",
+            "adjusted p",
+            "95% interval",
+            "sites",
+            "home",
+            "section",
+        ],
+        [
+            [
+                *(row.measure, row.topic, f"{row.difference:+.2f}"),
+                f"{row.p_adjusted:.3g}{' *' * row.significant}",
+                None if row.low is None else f"{row.low:+.2f} to {row.high:+.2f}",
+                *(row.sites, f"{row.home_mean:.2f}", f"{row.topic_mean:.2f}"),
+            ]
+            for row in comparison.differences
+            if row.significant or row.measure in ("cookies", "third_parties")
+        ],
+    )
+    print_section(
+        "Third parties that prefer a topic",
+        ["third party", "topic", "sites", "expected", "adjusted p", "owner", "category"],
+        [
+            [
+                *(row.third_party, row.topic, f"{row.sites} of {row.topic_sites}"),
+                *(row.expected, row.p_adjusted, row.owner, row.category),
+            ]
+            for row in comparison.preferences
+            if row.significant
+        ],
+        _ROWS_SHOWN,
+    )
+    print_section(
+        "Third parties on the same pages",
+        ["first", "second", "sites", "pages", "expected", "overlap"],
+        [[p.first, p.second, p.sites, p.pages, p.expected, p.overlap] for p in comparison.pairs],
+        _ROWS_SHOWN,
+    )
+    if left_out := [[page.url, page.topic, page.reason] for page in comparison.missing]:
+        print_section("Pages left out", ["page", "topic", "why"], left_out, _ROWS_SHOWN)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, Struct) for item in value)
+
+
+def _tabled(records: Sequence[Struct | None]) -> tuple[list[str], list[tuple[Any, ...]]]:
+    shape = next(type(record) for record in records if record is not None)
+    header, columns = [], []
+    for field in COLUMNS[shape].split() if shape in COLUMNS else shape.__struct_fields__:
+        column = [getattr(record, field, None) for record in records]
+        if field in _HOLDING_LRUS and shape is not entities.Address:
+            from corpuscore.lru import lru_to_url  # slow to import
+
+            field = _HOLDING_LRUS[field]
+            column = [lru_to_url(v) if v and isinstance(v, str) else v for v in column]
+        header.append(field)
+        columns.append(column)
+    return header, list(zip(*columns, strict=True))
