@@ -16,7 +16,6 @@ from corpuscore.exchange.sheets import Grid
 from corpuscore.lru import lru_to_url, spellings, unspelled, url_to_lru
 from corpuscore.memory import Memory, curation
 from corpuscore.memory.draft import Draft
-from corpuscore.memory.founding import Site, found_sites
 from corpuscore.memory.labels import checked_tags, united_tags
 from corpuscore.memory.records import EntityRecord
 from corpuscore.memory.schema.core import tags
@@ -50,7 +49,6 @@ class TableImport:
             known = reader.column(select(tags.c.category).distinct())
             self._layout = layout = find_layout(grid, options).with_categories(known)
             entries = read_entries(layout, options.as_prefix, self._problems)
-            self._rules = reader.rules.rules
             placing = Placing(reader, self._problems, options.update_only)
             while some := list(islice(entries, _ROWS_PLACED_AT_ONCE)):
                 targets = placing.place(some, by_id=bool(options.id_column))
@@ -83,41 +81,18 @@ class TableImport:
         report.problems, report.notes = self._problems, self._layout.notes
         report.rows = len(self._placed)
         self._keeps_ids = self._reserve_ids()
-        if is_large := len(targets) > _CHANGES_PER_SLICE:
+        if len(targets) > _CHANGES_PER_SLICE:
             # In the order of the indexes, each slice rewrites a corner of them rather than all.
             targets = sorted(targets, key=lambda target: unspelled(target.prefix))
         start = size = 0
         for end, target in enumerate(targets, 1):
             size += 1 + len(target.pages) // 4
             if size >= _CHANGES_PER_SLICE or end == len(targets):
-                some = targets[start:end]
-                if rest := self._found_sites(job, some) if is_large else some:
-                    self._write_slice(job, rest)
+                self._write_slice(job, targets[start:end])
                 start, size = end, 0
                 job.advance(
                     report.rows * (len(targets) + 3 * end) // (4 * len(targets)), report.rows
                 )
-
-    def _found_sites(self, job: Job, targets: list[Target]) -> list[Target]:
-        """Create the entities that need no draft. Gives the other targets."""
-        plain: list[Target] = []
-        rest: list[Target] = []
-        for target in targets:
-            entry = target.entry
-            needs_draft = target.entity_id or entry.prefixes or entry.homepage or not target.pages
-            (rest if needs_draft else plain).append(target)
-        sites = [Site(t.prefix, t.pages, self._changes(_BLANK, t.entry)) for t in plain]
-        if not sites:
-            return targets
-        step = job.step()
-        with self._memory.indexing() as writer:
-            job.stop_if_undone(writer)
-            if writer.rules.rules != self._rules:
-                return targets
-            ids = found_sites(writer, sites, step)
-        job.entity_ids += filter(None, ids)
-        job.report.new_entities += len(ids) - ids.count(0)
-        return rest + [target for target, id_ in zip(plain, ids, strict=True) if not id_]
 
     def _write_slice(self, job: Job, targets: list[Target]) -> None:
         written = job.reshape(lambda draft: self._write(draft, targets))

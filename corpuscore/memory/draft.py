@@ -48,6 +48,7 @@ class Draft:
         self.made_by_rules: dict[int, int] = {}  # each with the entity that it was carved from
         self.most_new_entities: int | None = None
         self._rules: RuleSet | None = None
+        self._is_settled = False
         self._entities_created = 0
         self._changed_prefixes: set[str] = set()
         self._to_reconsider: set[str] = set()
@@ -150,7 +151,10 @@ class Draft:
     # Settling and writing
 
     def settle(self) -> None:
-        """Apply the rules, and work out which pages and links move. Call it once, after edits."""
+        """Apply the rules, and work out what moves and how counts change. It ends the edits."""
+        if self._is_settled:
+            return
+        self._is_settled = True
         for lrus in self._pages_to_reconsider():
             self._apply_rules(by_head(lrus))
             if self.most_new_entities and len(self.made_by_rules) > self.most_new_entities:
@@ -172,6 +176,18 @@ class Draft:
         for entity_id in with_fetched_pages.intersection(carved):
             if parent := self.carved_from(entity_id):
                 self.change(entity_id, status=parent.status, tags=parent.tags)
+        self.tally.statuses(
+            self.reader,
+            [
+                (id_, old.status, new.status)
+                for id_, old in self.before.items()
+                if old and (new := self.after[id_]) and new.status != old.status
+            ],
+        )
+
+    @property
+    def changes_prefixes(self) -> bool:
+        return bool(self._changed_prefixes or self.made_by_rules)
 
     def changed_entities(self) -> list[int]:
         return [id_ for id_, record in self.after.items() if record != self.before[id_]]
@@ -183,6 +199,7 @@ class Draft:
 
     def write(self, writer: Writer, with_tally: bool = True) -> None:
         """A caller with more to count may write the tally itself, if no entity is removed."""
+        self.settle()
         changed = self.changed_entities()
         before = {id_: self.before[id_] for id_ in changed}
         after = {id_: self.after[id_] for id_ in changed}
@@ -236,7 +253,12 @@ class Draft:
         wanted: dict[str, tuple[Proposal, str, int]] = {}
         for head, lrus in pages_by_head.items():
             common = rule_set.for_whole_host(head)
-            for lru in lrus if common is None or trie.is_divided(head) else lrus[:1]:
+            if common and not trie.is_divided(head):
+                length, owner = trie.longest_of_host(head)
+                if len(common.prefix) > length:
+                    wanted.setdefault(common.prefix, (common, lrus[0], owner))
+                continue
+            for lru in lrus:
                 proposal = common or rule_set.propose(lru)
                 length, owner = trie.longest(lru)
                 if len(proposal.prefix) > length:

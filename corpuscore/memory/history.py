@@ -41,7 +41,8 @@ def curate(memory: Memory, author: str | None, action: str, edit: Edit[T]) -> T:
 def reshape(
     memory: Memory, author: str | None, action: str, edit: Edit[T], step_id: int | None = None
 ) -> T:
-    """Make one step that may change prefixes, rules and pages, or add to an open step."""
+    """Make one step that may change anything, or add to an open step. Other writes go on while
+    it is worked out."""
 
     def write(writer: Writer, draft: Draft) -> None:
         _write_step(writer, draft, author, action, step_id)
@@ -110,7 +111,8 @@ def _plan_then_write(
             draft.settle()
         draft.reader = writer
         write(writer, draft)
-    memory.drop_caches(pages=bool(draft.forgotten_pages))
+    if draft.changes_prefixes or draft.forgotten_pages:
+        memory.drop_caches(pages=bool(draft.forgotten_pages))
     return result
 
 

@@ -43,7 +43,6 @@ def ensure_pages(writer: Writer, lrus: Sequence[str]) -> list[int]:
     """The ids of these pages, adding those that are new, with their entities."""
     draft = Draft(writer, writer.memory.trie)
     ids = draft.add_pages(lrus)
-    draft.settle()
     draft.write(writer)
     return ids
 
@@ -74,7 +73,6 @@ def store_pages(
     redirects = dict(zip(redirected, draft.add_pages(redirected), strict=True))
     redirect_ids = [redirects.get(page.redirects_to or "") for page in pages]
     link_ids = _link_ids(draft, [page.links if page.succeeded else () for page in pages], resolve)
-    draft.settle()
     draft.write(writer, with_tally=False)
     stored = Stored(page_ids, link_ids, redirect_ids, len(draft.made_by_rules))
     former = _record_fetches(writer, pages, stored, draft.tally, keep_former=step_id is not None)

@@ -1,11 +1,12 @@
 """Which pages change hands when prefixes do, and what that does to links and counts."""
 
-from collections.abc import Collection, Iterator
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from corpuscore.lru import ancestors, range_end
+from corpuscore.lru import ancestors
 from corpuscore.memory.arrays import Ints, distinct, ints, joined
 from corpuscore.memory.boundaries import PrefixTrie
 from corpuscore.memory.links import links_near
@@ -14,7 +15,8 @@ from corpuscore.memory.structure import Reader
 from corpuscore.memory.tally import Tally
 from corpuscore.memory.transaction import json_text
 
-IN_SUBTREE = "lru >= value AND lru < substr(value, 1, length(value) - 1) || '}'"
+_SUBTREE_END = "substr(value, 1, length(value) - 1) || '}'"
+IN_SUBTREE = f"lru >= value AND lru < {_SUBTREE_END}"
 _PAGES_AT_ONCE = 5000
 
 
@@ -37,26 +39,29 @@ def prefixes_with_pages(reader: Reader, prefixes: Collection[str]) -> list[str]:
 
 
 def pages_under(reader: Reader, prefixes: Collection[str]) -> Iterator[list[str]]:
-    """The LRU of each page at or under any of the prefixes, a few thousand at a time."""
-    batch: list[str] = []
-    outer = None
-    for prefix in prefixes_with_pages(reader, prefixes):
-        if outer and prefix.startswith(outer):
-            continue
-        outer = start = prefix
-        while start:
-            lrus = reader.sql_json(
-                "SELECT json_group_array(lru) FROM"
-                " (SELECT lru FROM pages WHERE lru >= ? AND lru < ? ORDER BY lru LIMIT ?)",
-                *(start, range_end(prefix), _PAGES_AT_ONCE),
-            )
-            start = lrus[-1] + " " if len(lrus) == _PAGES_AT_ONCE else ""
-            batch += lrus
-            if len(batch) >= _PAGES_AT_ONCE:
-                yield batch
-                batch = []
-    if batch:
-        yield batch
+    """The LRU of each page at or under any of the prefixes, in order, some at a time."""
+    roots, first, after = outermost(prefixes), 0, ""
+    while some := roots[first : first + _PAGES_AT_ONCE]:
+        lrus = reader.sql_json(
+            "SELECT json_group_array(lru) FROM (SELECT lru FROM json_each(?) CROSS JOIN pages"
+            f" ON lru >= max(value, ?) AND lru < {_SUBTREE_END} LIMIT ?)",
+            *(json_text(some), after, _PAGES_AT_ONCE),
+        )
+        if lrus:
+            yield lrus
+        if len(lrus) < _PAGES_AT_ONCE:
+            first += len(some)
+        else:
+            first, after = bisect_right(roots, lrus[-1]) - 1, lrus[-1] + " "
+
+
+def outermost(prefixes: Iterable[str]) -> list[str]:
+    """Those that lie under no other, in order."""
+    found: list[str] = []
+    for prefix in sorted(prefixes):
+        if not found or not prefix.startswith(found[-1]):
+            found.append(prefix)
+    return found
 
 
 def find_moves(

@@ -21,7 +21,6 @@ def name_page(memory: Memory, lru: str) -> int:
         draft = Draft(writer, memory.trie)
         ids = draft.add_pages([lru])
         draft.name_pages(ids)
-        draft.settle()
         draft.write(writer)
         return int(writer.owners[ids[0]])
 

@@ -21,18 +21,25 @@ from corpuscore.shapes.network import CitedPage, Link, Network, Node, PageLink
 _ALL = -1  # SQLite's word for no limit
 
 
-def links_from(reader: Reader, entity_id: int, limit: int | None) -> Json[list[Link]]:
-    return _links(reader, "entity_links WHERE source = ?", entity_id, limit)
+def links_from(
+    reader: Reader, entity_id: int, limit: int | None, status: Statuses | None = None
+) -> Json[list[Link]]:
+    chosen = "entity_links WHERE source = ?" + _having_status("target", status)
+    return _links(reader, chosen, entity_id, limit)
 
 
 def links_to(
     reader: Reader, entity_id: int, limit: int | None, status: Statuses | None = None
 ) -> Json[list[Link]]:
-    chosen = f"{CITING_ENTITIES} AND target = ?"
-    if status is not None:
-        listed = ", ".join(f"'{parsed}'" for parsed in parse_statuses(status))
-        chosen += f" AND (SELECT status FROM entities WHERE entities.id = source) IN ({listed})"
+    chosen = f"{CITING_ENTITIES} AND target = ?" + _having_status("source", status)
     return _links(reader, chosen, entity_id, limit)
+
+
+def _having_status(end: str, status: Statuses | None) -> str:
+    if status is None:
+        return ""
+    listed = ", ".join(f"'{parsed}'" for parsed in parse_statuses(status))
+    return f" AND (SELECT status FROM entities WHERE entities.id = {end}) IN ({listed})"
 
 
 def _links(reader: Reader, chosen: str, entity_id: int, limit: int | None) -> Json[list[Link]]:

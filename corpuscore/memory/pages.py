@@ -12,6 +12,7 @@ from corpuscore.memory.arrays import Ints, ints
 from corpuscore.memory.boundaries import owners_of_prefixes
 from corpuscore.memory.fetches import FetchRecord, load_fetches
 from corpuscore.memory.listing import entity_map
+from corpuscore.memory.moves import outermost
 from corpuscore.memory.schema.core import entities, fetches, pages
 from corpuscore.memory.structure import Reader
 from corpuscore.memory.transaction import IDS, among, as_arrays, iso, json_text
@@ -161,13 +162,7 @@ def _folder_name(lru: str, parent: str | None) -> str:
 
 
 def _outermost_prefixes(reader: Reader, entity_id: int) -> list[str]:
-    outermost: list[str] = []
-    for prefix in sorted(
-        reader.value(select(entities.c.prefixes).where(entities.c.id == entity_id))
-    ):
-        if not outermost or not prefix.startswith(outermost[-1]):
-            outermost.append(prefix)
-    return outermost
+    return outermost(reader.value(select(entities.c.prefixes).where(entities.c.id == entity_id)))
 
 
 def _subtree(reader: Reader, prefix: str, after: str, first_size: int) -> Iterator[Ints]:

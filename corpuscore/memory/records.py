@@ -9,9 +9,8 @@ from typing import Any
 import msgspec
 from sqlalchemy import select
 
-from corpuscore.lru import default_name, twin_key, unspelled
+from corpuscore.lru import default_name, twin_key
 from corpuscore.memory.schema.core import entities, entity_counts
-from corpuscore.memory.tally import recount_citations
 from corpuscore.memory.transaction import IDS, Transaction, among, as_objects, json_text
 from corpuscore.shapes.entities import Status, Tags
 
@@ -67,7 +66,6 @@ class RecordChanges:
         kept = [new for new in after.values() if new]
         self._rows = [_row(record, now) for record in kept]
         self._created = [(record.id,) for record in kept if before[record.id] is None]
-        self._statuses = [(r.id, old.status, r.status) for r in kept if (old := before[r.id])]
         self._released, self._taken = _differences(_prefix_rows(before), _prefix_rows(after))
         self._untagged, self._tagged = _differences(_tag_rows(before), _tag_rows(after))
 
@@ -80,13 +78,14 @@ class RecordChanges:
             self._rows,
         )
         writer.write_rows("INSERT INTO entity_counts (id) VALUES {}", self._created)
-        recount_citations(writer, self._statuses)
         writer.write_rows(
             "DELETE FROM prefixes WHERE lru IN (SELECT column1 FROM (VALUES {}))", self._released
         )
         writer.write_rows("INSERT INTO prefixes VALUES {}", self._taken)
         writer.write_rows(
-            "DELETE FROM tags WHERE (category, value, entity_id) IN (SELECT * FROM (VALUES {}))",
+            # Without the cast, SQLite would go through all the entities that have each tag.
+            "DELETE FROM tags WHERE (category, value, entity_id) IN"
+            " (SELECT column1, column2, CAST(column3 AS INTEGER) FROM (VALUES {}))",
             self._untagged,
         )
         writer.write_rows("INSERT INTO tags VALUES {}", self._tagged)
@@ -98,10 +97,9 @@ def delete_records(writer: Transaction, ids: list[int]) -> None:
 
 
 def _row(record: EntityRecord, now: float) -> tuple[object, ...]:
-    words = [record.name, default_name(record.lru)]
-    # Nearly always, the prefixes are the four spellings of the main one.
-    if len(record.prefixes) != 4 or unspelled(record.prefixes[-1]) != unspelled(record.lru):
-        words += map(default_name, record.prefixes)
+    # Spellings of one prefix have one name, and this is a cheap way to pass over most of them.
+    sites = {prefix.partition("|")[2].removesuffix("h:www|"): prefix for prefix in record.prefixes}
+    words = [record.name, *map(default_name, sites.values())]
     for values in record.tags.values():
         words += values
     return (

@@ -43,6 +43,23 @@ class Tally:
         keys = distinct(pair_keys(entity_ids, times))
         self._sightings.append((keys >> 32, keys & LOW_HALF))
 
+    def statuses(self, reader: Transaction, changes: list[tuple[int, Status, Status]]) -> None:
+        """Count, for the entities that they cite, those whose status goes from one to another."""
+        for column, name in enumerate(("indegree", "cited_by_in")):
+            for sign in (1, -1):
+                ids = [
+                    entity_id
+                    for entity_id, old, new in changes
+                    if _citing(new)[column] - _citing(old)[column] == sign
+                ]
+                for start in range(0, len(ids), _SOURCES_PER_QUERY):
+                    targets = reader.sql_json(
+                        "SELECT json_group_array(target)"
+                        " FROM json_each(?) CROSS JOIN entity_links ON source = value",
+                        json_text(ids[start : start + _SOURCES_PER_QUERY]),
+                    )
+                    self.count(name, ints(targets), sign)
+
     def write(self, writer: Transaction) -> None:
         self._write_links(writer)
         if self._counts or self._sightings:
@@ -110,26 +127,6 @@ class Tally:
             f" {_NEVER}), last_seen = nullif(max(coalesce(last_seen, 0), excluded.last_seen), 0)",
             rows[ids != 0],
         )
-
-
-def recount_citations(writer: Transaction, changes: list[tuple[int, Status, Status]]) -> None:
-    """Correct the degrees of the entities cited by those whose status went from one to another."""
-    tally = Tally()
-    for column, name in enumerate(("indegree", "cited_by_in")):
-        for sign in (1, -1):
-            ids = [
-                entity_id
-                for entity_id, old, new in changes
-                if old != new and _citing(new)[column] - _citing(old)[column] == sign
-            ]
-            for start in range(0, len(ids), _SOURCES_PER_QUERY):
-                targets = writer.sql_json(
-                    "SELECT json_group_array(target)"
-                    " FROM json_each(?) CROSS JOIN entity_links ON source = value",
-                    json_text(ids[start : start + _SOURCES_PER_QUERY]),
-                )
-                tally.count(name, ints(targets), sign)
-    tally.write(writer)
 
 
 def _citing(status: Status) -> tuple[bool, bool]:

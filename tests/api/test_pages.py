@@ -1,6 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from corpuscore.errors import InvalidInput
+from corpuscore.memory.tally import Tally
 from corpuscore.shapes.entities import NewPage, PagesAdded
 from tests.support.corpora import add, edges
 
@@ -90,3 +93,23 @@ def test_networks(client):
     assert ({node.name[0] for node in around.nodes}, len(around.edges)) == (set("abc"), 3)
     assert [link.source_name for link in client.get_backlinks("b.test")] == ["a.test", "d.test"]
     assert [link.source_name for link in client.get_backlinks("b.test", status="IN")] == ["a.test"]
+    assert [link.target_name for link in client.get_links_to("a.test", status="IN")] == ["c.test"]
+    assert [node.name for node in client.get_network(query="d.te").nodes] == ["d.test"]
+
+
+def test_many_statuses_are_counted_while_other_writes_go_on(client, monkeypatch):
+    sites = [f"site{number}.test" for number in range(60)]
+    add(client, {f"{site}/": ["cited.test/"] for site in sites})
+    count = Tally.statuses
+
+    def count_and_be_overtaken(tally, reader, changes):
+        count(tally, reader, changes)
+        if len(changes) == len(sites):
+            with ThreadPoolExecutor(1) as other:
+                other.submit(client.set_status, sites[0], "IN").result(10)
+
+    monkeypatch.setattr(Tally, "statuses", count_and_be_overtaken)
+    client.set_statuses(sites, "IN")
+    assert len(client.get_history()) == 2
+    assert client.get_entity_details("cited.test").cited_by_in == len(sites)
+    assert client.check_corpus() == []

@@ -11,12 +11,15 @@ from corpuscore.shapes.network import Link, Network, PageLink
 
 @method("WebEntity.getLinksTo", "read", "links out", aliases=("getLinksTo",))
 def get_links_to(
-    call: Call, lru: str, limit: Count | None = None
+    call: Call, lru: str, limit: Count | None = None, status: Statuses | None = None
 ) -> Json[list[Link]] | NotFoundResult:
-    """List the links going out of a web entity to others, heaviest first."""
+    """List the links going out of a web entity to others, heaviest first.
+
+    `status` keeps those to entities with one of these statuses.
+    """
     with call.memory.reading() as reader:
         found = find_entity_id(reader, lru)
-        return network.links_from(reader, found, limit) if found else "not found"
+        return network.links_from(reader, found, limit, status) if found else "not found"
 
 
 @method("WebEntity.getBacklinks", "read", "links in")
@@ -45,6 +48,7 @@ def get_page_links(
 def get_network(
     call: Call,
     status: Statuses | None = None,
+    query: str | None = None,
     tags: TagValues | None = None,
     min_cited_by_in: Count = 0,
     limit: Count | None = None,
@@ -55,7 +59,7 @@ def get_network(
     entities with the highest indegree, IN ones first.
     """
     with call.memory.reading() as reader:
-        return network.network(reader, EntityFilter(status, None, tags), min_cited_by_in, limit)
+        return network.network(reader, EntityFilter(status, query, tags), min_cited_by_in, limit)
 
 
 @method("WebEntity.getNeighbourhood", "read", "links around")
