@@ -11,6 +11,7 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, HtmlResponse, Response, TextResponse
+from scrapy.signalmanager import SignalManager
 
 from corpuscore.shapes.fetching import FetchOptions, Setup, Task, Want
 from crawler.answers import Answer
@@ -40,6 +41,13 @@ class EntitySpider(Spider):
         yield
 
 
+class _FewSignals(SignalManager):
+    """Scrapy looks for receivers of every chunk of every body, and there are none."""
+
+    def send_catch_log(self, signal: Any, **kwargs: Any) -> list[tuple[Any, Any]]:
+        return [] if signal is signals.bytes_received else super().send_catch_log(signal, **kwargs)
+
+
 class LiveWeb:
     def __init__(self, setup: Setup, options: FetchOptions, guard: AddressGuard) -> None:
         self._setup, self._options, self._guard = setup, options, guard
@@ -48,6 +56,7 @@ class LiveWeb:
         if setup.proxy:
             self._use_proxy(setup.proxy)
         self._crawler = Crawler(EntitySpider, scrapy_settings(setup.max_page_size))
+        self._crawler.signals = _FewSignals(self._crawler)
         self._crawler.signals.connect(_on_headers, signals.headers_received)
         # Cancelling Scrapy's task does not stop it, and a stop right after the start is lost.
         # So the spider waits for an event, and the engine closes by itself once that is set.

@@ -1,13 +1,15 @@
 """Scrapy, cut down to downloading. Several of its defaults are unsafe for a corpus server."""
 
-from functools import cache
-from typing import Any
+from copy import copy
+from functools import cache, lru_cache
+from typing import Any, Self
 
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from twisted.internet._sslverify import ClientTLSOptions
 from twisted.internet.abstract import FileDescriptor
+from twisted.internet.endpoints import HostnameEndpoint
 from twisted.internet.ssl import CertificateOptions, platformTrust
 from twisted.web._newclient import HTTPClientParser
 from twisted.web.iweb import IPolicyForHTTPS
@@ -18,6 +20,10 @@ IDLE_CONNECTION_SECONDS = 30
 HTTPClientParser.MAX_LENGTH = 256 * 1024
 # Most pages then take one read, and one round of Scrapy's signals, rather than several.
 FileDescriptor.bufferSize = 120 * 1024
+# Twisted checks a host name against IDNA for each request, even on an open connection.
+HostnameEndpoint._hostAsBytesAndText = staticmethod(  # type: ignore[method-assign]
+    lru_cache(maxsize=4096)(HostnameEndpoint._hostAsBytesAndText)
+)
 
 
 @implementer(IPolicyForHTTPS)
@@ -43,9 +49,16 @@ class VerifyingHandler(HTTP11DownloadHandler):
         self._pool.cachedConnectionTimeout = IDLE_CONNECTION_SECONDS
 
 
+class SharedSettings(Settings):
+    """No crawler changes a setting, and a deep copy for each is half the cost of starting one."""
+
+    def copy(self) -> Self:
+        return copy(self)
+
+
 @cache
 def scrapy_settings(max_page_size: int) -> Settings:
-    return Settings(
+    return SharedSettings(
         {
             # No telnet console and no remote control, each of which opens a port that runs code.
             "EXTENSIONS_BASE": {},

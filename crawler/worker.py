@@ -8,7 +8,7 @@ from collections.abc import Callable
 from corpuscore.shapes.fetching import Close, Failure, Open, Order, Record, Setup, Task
 from crawler.answers import FetchFailed, Source
 from crawler.guard import AddressGuard
-from crawler.records import make_record
+from crawler.records import let_others_catch_up, make_record
 from crawler.resolver import install_resolver
 from crawler.sources import open_source
 
@@ -65,6 +65,7 @@ class Worker:
         try:
             answer = await source.fetch(task)
             answered_at = answer.answered_at
+            await let_others_catch_up()
             record = await make_record(task, answer)
         except FetchFailed as failed:
             record = Record(failure=failed.failure, error=str(failed))

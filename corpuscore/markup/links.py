@@ -1,8 +1,8 @@
 """From the addresses written in a page to the LRUs that it cites."""
 
 import re
+import string
 from collections.abc import Iterable
-from functools import lru_cache
 
 import can_ada
 
@@ -13,8 +13,27 @@ MAX_LINKS = 20_000
 MAX_LINK_TEXT = 5_000_000
 
 _OTHER_SCHEME = re.compile(r"\s*(?!https?:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
-# An address like this is resolved by writing it after the site or the folder of its page.
-_PLAIN_PATH = re.compile(r"/?[\w.~%-][^:]*$|/$", re.ASCII).match
+# An address that starts like this is resolved by writing it after its page's folder, or site.
+_PLAIN_NAMES = frozenset(string.ascii_letters + string.digits + "_.~%-")
+_PLAIN_PATHS = frozenset("/" + first for first in (*_PLAIN_NAMES, ""))
+_MOST_REMEMBERED = 30_000
+_LONGEST_REMEMBERED = 300
+
+
+class _Targets(dict[str, tuple[str, str] | None]):
+    """The LRU that each absolute URL cites, and its key. A site repeats most of its links."""
+
+    def __missing__(self, url: str) -> tuple[str, str] | None:
+        lru = cited_lru(url)
+        target = None if lru is None else (lru, unspelled(lru))
+        if len(url) <= _LONGEST_REMEMBERED:
+            if len(self) >= _MOST_REMEMBERED:
+                self.clear()
+            self[url] = target
+        return target
+
+
+_targets = _Targets()
 
 
 def link_targets(hrefs: Iterable[str], url: str, base: str) -> tuple[list[str], int]:
@@ -23,30 +42,30 @@ def link_targets(hrefs: Iterable[str], url: str, base: str) -> tuple[list[str], 
     The http, https and www twins of a target count once, and links within the page's site
     take the page's own spelling, so that a site served under four spellings is known under one.
     """
-    own = _target(url.partition("#")[0])
+    own = _targets[url.partition("#")[0]]
     own_site, own_key = (head_of(own[0]), own[1]) if own else ("", "")
     own_site_key = unspelled(own_site) if own else ""
     as_spelled = own_site + "p:"
     root, folder = _root_and_folder(base)
     targets: dict[str, str] = {}
-    distinct = list(dict.fromkeys([href.partition("#")[0] for href in hrefs]))
+    distinct = list({href.partition("#")[0] if "#" in href else href: None for href in hrefs})
     limit = min(MAX_LINKS, MAX_LINK_TEXT // len(base))
     skipped = max(0, len(distinct) - limit)
     for href in distinct[:limit]:
-        if href.startswith(("https://", "http://")):
-            target = _target(href)
-        elif root and _PLAIN_PATH(href):
-            target = _target(root + href if href[0] == "/" else folder + href)
+        if ":" not in href and root and (href[:2] in _PLAIN_PATHS or href[:1] in _PLAIN_NAMES):
+            target = _targets[root + href if href[0] == "/" else folder + href]
+        elif href.startswith(("https://", "http://")):
+            target = _targets[href]
         elif _OTHER_SCHEME.match(href):
             continue
         else:
             resolved = resolve_url(base, href)
-            target = _target(resolved) if resolved else None
+            target = _targets[resolved] if resolved else None
         if target is None:
             skipped += 1
             continue
         lru, key = target
-        if own and key.startswith(own_site_key) and not lru.startswith(as_spelled):
+        if not lru.startswith(as_spelled) and own and key.startswith(own_site_key):
             site = head_of(lru)
             if unspelled(site) == own_site_key:
                 lru = own_site + lru[len(site) :]
@@ -62,14 +81,3 @@ def _root_and_folder(base: str) -> tuple[str, str]:
         return "", ""
     root = f"{parsed.protocol}//{parsed.host}"
     return root, root + parsed.pathname.rpartition("/")[0] + "/"
-
-
-def _target(url: str) -> tuple[str, str] | None:
-    # Only short addresses are remembered, which bounds the cache in bytes too.
-    return _remembered_target(url) if len(url) < 300 else _remembered_target.__wrapped__(url)
-
-
-@lru_cache(maxsize=30_000)
-def _remembered_target(url: str) -> tuple[str, str] | None:
-    lru = cited_lru(url)
-    return None if lru is None else (lru, unspelled(lru))

@@ -24,9 +24,9 @@ _SCAN = (
     .field("base", "base::attr(href)")
     .field("title", "title::text")
     .field("refresh", 'meta[http-equiv="refresh" i]::attr(content)')
+    # A browser shows what is in a template only if that declares a shadow root.
+    .field_all("inert", "template:not([shadowrootmode]) a::attr(href)")
 )
-# A browser shows what is in a template only if that declares a shadow root.
-_INERT_SCAN = frostwork.Page().field_all("hrefs", "template:not([shadowrootmode]) a::attr(href)")
 _TEXT_SCAN = (
     frostwork.Page()
     .field_join("all", "*::text")
@@ -63,9 +63,8 @@ def parse_page(html: str | bytes, url: str, encoding: str = "utf-8") -> ParsedPa
     if not base or not base.startswith(("http://", "https://")):
         base = url
     hrefs = found["hrefs"]
-    if b"<template" in html:
-        inert = _INERT_SCAN.extract(html, encoding=encoding).to_dict()["hrefs"]
-        hrefs = list(Counter(hrefs) - Counter(inert))
+    if found["inert"]:
+        hrefs = list(Counter(hrefs) - Counter(found["inert"]))
     refreshes_to = None
     if refresh := _refresh(found["refresh"]):
         seconds, href = refresh

@@ -24,6 +24,7 @@ def links(html, url=PAGE):
         ('<base href="javascript:x"><a href="c">', [f"{SITE}/dir/c"]),
         ('<template><a href="{{url}}"></a><a href=a></a></template><a href=a>', [f"{SITE}/dir/a"]),
         ('<template shadowrootmode="open"><a href="/shown"></a></template>', [f"{SITE}/shown"]),
+        ('<TEMPLATE><a href="{{url}}"></a></TEMPLATE>', []),
         ('<map><area href="m"></map>', [f"{SITE}/dir/m"]),
         ('<frameset><frame src="f"></frameset>', [f"{SITE}/dir/f"]),
         ("<META HTTP-EQUIV=Refresh content=\"0; URL='/next'\">", [f"{SITE}/next"]),
