@@ -37,7 +37,9 @@ def connect(
         holder = Holder(server) if server else live_holder(config.directory)
         if holder is None or holder.is_private:
             holder = exits.enter_context(_using_directory(config))
-        secret = holder.token or token or config.server.token
+        secret = token or config.server.token
+        if holder.is_private and secret == config.server.token:
+            secret = holder.token  # which stands in for the owner's
         client = exits.enter_context(Client(holder.url, corpus, secret))
         client.is_private = holder.is_private
         yield client

@@ -5,7 +5,6 @@
 from typing import Any, Literal
 
 from corpuscore.client.transport import Transport, command
-from corpuscore.lru.rules import RegexRule
 from corpuscore.shapes.crawls import (
     Crawl,
     CrawlDetails,
@@ -41,6 +40,7 @@ from corpuscore.shapes.network import (
     Snapshot,
     SnapshotNetwork,
 )
+from corpuscore.shapes.rules import RegexRule
 from corpuscore.shapes.search import (
     Collocates,
     ConcordanceLine,
@@ -1144,7 +1144,7 @@ class Client(Transport):
 
     @command("status", "getServerStatus")
     def get_server_status(self) -> ServerStatus:
-        """Show the server's version and workers, and whose token you hold."""
+        """Show the server's version, and whose token you hold."""
         result: ServerStatus = self._typed("getServerStatus", {}, ServerStatus)
         return result
 

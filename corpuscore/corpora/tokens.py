@@ -67,7 +67,8 @@ class Tokens:
             raise Conflict("Set server.token first: without it, anyone may do anything.")
         if not _NAME(name):
             raise InvalidInput(f"{quoted(name)} cannot name a token. Use up to 60 plain letters.")
-        secret, token = secrets.token_urlsafe(32), Token(name, corpora, iso_time())
+        # In hex, as a command line would take a leading - for an option.
+        secret, token = secrets.token_hex(32), Token(name, corpora, iso_time())
         with self._lock:
             if any(other.name == name for other in self.all()):
                 raise Conflict(f"A token named {quoted(name)} exists. Revoke it first.")

@@ -9,7 +9,7 @@ from corpuscore.lru.domains import (
     suffix_list_version,
 )
 from corpuscore.lru.platforms import shipped_rules, twin_key
-from corpuscore.lru.rules import Proposal, RegexRule, Rule, RuleSet, compile_regex
+from corpuscore.lru.rules import Proposal, RuleSet, compile_regex
 from corpuscore.lru.spelling import spellings, unspelled
 from corpuscore.lru.stems import (
     ancestors,
@@ -25,6 +25,7 @@ from corpuscore.lru.stems import (
     stems_of,
 )
 from corpuscore.lru.urls import is_ip_address, lru_to_url, resolve_url, url_to_lru
+from corpuscore.shapes.rules import RegexRule, Rule
 
 __all__ = [
     "Proposal",

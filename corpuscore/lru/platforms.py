@@ -1,8 +1,8 @@
 """The rules that a new corpus starts with, and what is known about platforms' addresses."""
 
 from corpuscore.lru.addresses import parse_prefix
-from corpuscore.lru.rules import RegexRule, Rule
 from corpuscore.lru.stems import head_of, host_of
+from corpuscore.shapes.rules import RegexRule, Rule
 
 # The public suffix list already splits others, such as github.io.
 _SITE_PER_SUBDOMAIN = """

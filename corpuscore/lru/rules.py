@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-import msgspec
 import pygtrie
 import re2
 
@@ -13,18 +12,10 @@ from corpuscore.errors import InvalidInput, quoted
 from corpuscore.lru.domains import domain_prefix
 from corpuscore.lru.spelling import spellings
 from corpuscore.lru.stems import as_prefix, count_stems, first_stems, head_of
+from corpuscore.shapes.rules import RegexRule, Rule
 
 MAX_REGEX_LENGTH = 2000
 _PRESET = re.compile(r"(domain|subdomain|page)|(subdomain-|path-|prefix\+)([1-9][0-9]?)").fullmatch
-
-
-class RegexRule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A regular expression whose group 1 is the new prefix."""
-
-    regex: str
-
-
-Rule = str | RegexRule
 # Given a page's LRU and the spelling of the rule's prefix that it lies under: a prefix, or "".
 Matcher = Callable[[str, str], str]
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, Struct
 
 from corpuscore.errors import InvalidInput, quoted
-from corpuscore.lru import Rule
 from corpuscore.shapes.crawls import Cause
+from corpuscore.shapes.rules import Rule
 
 Status = Literal["IN", "OUT", "UNDECIDED", "DISCOVERED"]
 STATUSES: tuple[Status, ...] = get_args(Status)

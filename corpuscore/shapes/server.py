@@ -4,8 +4,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from corpuscore.shapes.workers import WorkersStatus
-
 Grant = Literal["read", "write"]
 
 
@@ -42,14 +40,10 @@ class NewToken(Token):
 
 
 class ServerStatus(Struct):
-    """The server's version, and who the caller is.
-
-    `user` is null for the owner, who alone sees `workers`.
-    """
+    """The server's version, and who the caller is. `user` is null for the owner."""
 
     version: str
     started_at: str
     user: str | None
     is_owner: bool
     notice: str | None
-    workers: WorkersStatus | None

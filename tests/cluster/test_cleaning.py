@@ -38,7 +38,7 @@ def test_text_is_cleaned_on_a_worker_under_a_deadline_and_here_once_it_is_gone(
     client = serve(crawl={"proxy": web.proxy}, cluster=dask.config, text={"auto": True})
     web.page("http://harbour.test/", text=TEXT * 5)
     assert crawl(client, "http://harbour.test/")["pages"] == 1
-    (status,) = client.call("getServerStatus")["workers"]["workers"]
+    (status,) = client.call("getWorkers")["workers"]
     assert (status["name"], status["address"][:6]) == ("only", "tls://")
     wait_until(lambda: cleaners(worker))
     wait_until(lambda: client.call("countHits", "ferries"))

@@ -4,9 +4,9 @@ from typing import Any
 
 from corpuscore import __version__
 from corpuscore.api.call import Call
-from corpuscore.api.methods.workers import get_workers
 from corpuscore.api.openrpc import describe
 from corpuscore.api.registry import all_methods, method
+from corpuscore.corpora import DEFAULT_CORPUS
 from corpuscore.errors import NotFound, quoted
 from corpuscore.shapes.server import CorpusInfo, DeletedCorpus, Grant, NewToken, ServerStatus, Token
 
@@ -19,10 +19,9 @@ def discover(call: Call) -> dict[str, Any]:
 
 @method("getServerStatus", "any", "status")
 def get_server_status(call: Call) -> ServerStatus:
-    """Show the server's version and workers, and whose token you hold."""
+    """Show the server's version, and whose token you hold."""
     is_owner, notice = call.caller.is_owner, call.config.server.notice or None
-    workers = get_workers(call) if is_owner else None
-    return ServerStatus(__version__, call.server.started_at, call.author, is_owner, notice, workers)
+    return ServerStatus(__version__, call.server.started_at, call.author, is_owner, notice)
 
 
 @method("getCorpora", "any", "corpora list")
@@ -84,7 +83,7 @@ def create_token(
     """
     grants: dict[str, Grant] = dict.fromkeys(read or (), "read")
     grants |= dict.fromkeys(write or (), "write")
-    if unknown := grants.keys() - {"*", "default", *call.server.shelf.names()}:
+    if unknown := grants.keys() - {"*", DEFAULT_CORPUS, *call.server.shelf.names()}:
         raise NotFound(f"There is no corpus named {quoted(min(unknown))}.")
     return call.server.tokens.create(name, grants)
 

@@ -1,0 +1,12 @@
+"""A creation rule: a preset's name, like `path-1`, or a regular expression."""
+
+from msgspec import Struct
+
+
+class RegexRule(Struct, frozen=True, forbid_unknown_fields=True):
+    """A regular expression whose group 1 is the new prefix."""
+
+    regex: str
+
+
+Rule = str | RegexRule
