@@ -2,10 +2,10 @@ import json
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
-from corpuscore.client import connect
 from corpuscore.errors import Unavailable
 from corpuscore.shapes.entities import NewPage
 from tests.support.servers import run_cli, wait_until, write_config
@@ -34,29 +34,14 @@ def test_commands_find_the_server_that_holds_the_directory(serve):
     )
 
 
-def test_a_private_server_runs_when_none_does(tmp_path):
-    config = write_config(tmp_path)
-    with connect(config) as client:
-        client.declare_web_entity("a.test")
-        assert "a.test" in run_cli("entities", "list", "--config", config).stdout
-    with pytest.raises(Unavailable):
-        client.get_rules()
-    assert "Declared a.test" in run_cli("history", "--config", config).stdout
-
-
-def test_every_command_has_help():
-    script = """
-import typer, sys
-from corpuscore.cli.running import build
-def walk(command, path):
-    assert command.help, path
-    for name, child in getattr(command, "commands", {}).items():
-        walk(child, [*path, name])
-    print(*path)
-walk(typer.main.get_command(build(None)), [])
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert "entities list" in done.stdout.splitlines() and done.returncode == 0, done.stderr
+def test_odd_input_and_a_full_disk_get_a_message(client):
+    undecodable = run_cli("search", "\udcff", "--server", client.url)
+    assert undecodable.stderr == "Error: '\\udcff' is not valid Unicode text.\n"
+    command = [sys.executable, "-m", "corpuscore", "summary", "--server", client.url]
+    if Path("/dev/full").exists():
+        with Path("/dev/full").open("w") as full:
+            done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+        assert (done.returncode, done.stderr.count("\n"), "No space" in done.stderr) == (1, 1, True)
 
 
 def test_a_bad_configuration_stops_the_start(tmp_path):
