@@ -14,6 +14,7 @@ _NOT_A_PAGE = re.compile(
     r"|jpe?g|png|gif|webp|svg|mp[34]|avi|mov)($|[?#])",
     re.IGNORECASE,
 )
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _SAMPLE = 2000
 
 
@@ -44,7 +45,9 @@ class Steps:
         return format in ("html", "text")
 
     def get_visible_text(self, raw_html: str) -> str:
-        """The page's main text, one block to a line."""
+        """The page's main text, one block to a line. Of plain text, all its paragraphs."""
+        if self.predict_format(raw_html) == "text":
+            return "\n".join(" ".join(part.split()) for part in _BLANK_LINE.split(raw_html.strip()))
         from corpuscore.text.cleaning.page import Page  # slow to import
 
         page = Page(raw_html)

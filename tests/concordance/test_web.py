@@ -66,6 +66,14 @@ def sentences(crawler, *words, limit=None):
     ]
 
 
+def test_plain_text_keeps_its_paragraphs():
+    text = "The owl\r\n\r\nIt is known that an owl\r\nweighs < 5 kg &amp; flies."
+    assert sentences(offline(html=text)) == [
+        "The owl",
+        "It is known that an owl weighs < 5 kg &amp; flies.",
+    ]
+
+
 def test_an_endless_search_for_the_first_word(web):
     numbers = count()
     address, asked = searxng(web, lambda _: [f"http://owls.test/{next(numbers)}" for _ in "ab"])

@@ -35,7 +35,7 @@ async def export_text(request: web.Request, call: Call) -> web.StreamResponse:
     `since`, `until`, `duplicates` and `partial` as `search` does.
     """
     only, partial = _page_filter(request, "mode"), query_flag(request, "partial")
-    mode = _parameter(request, "mode", Mode) or "main"
+    mode: Mode = _parameter(request, "mode", Mode) or "main"
     extension = request.match_info["format"].lower()
     if extension not in ("jsonl", "zip", "vert"):
         raise InvalidInput(f"Text is exported as jsonl, zip or vert, not {quoted(extension)}.")

@@ -1,5 +1,6 @@
 """Blocks: the runs of text that a browser would set on lines of their own."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -34,6 +35,10 @@ _KINDS = {
 }
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(_KINDS, start=1)}
 _KIND_OF = {name: _KIND_NUMBERS[kind] for kind in _KINDS for name in _KINDS[kind].split()}
+# In Chinese and Japanese, the end of a line of the source is no space, even within a word.
+_WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
+_LINE_OPENS_WIDE = re.compile(rf"\n[ \t]*{_WIDE}")
+_WRAPPED_WIDE = re.compile(rf"(?<={_WIDE})[ \t]*\n[ \t\n]*(?={_WIDE})")
 
 
 class Outline:
@@ -76,7 +81,8 @@ class Blocks:
         same_row = False
         for text, gap, keep in zip(self.texts, self.gaps.tolist(), kept, strict=True):
             same_row = same_row and gap == CELL
-            if keep and text:
+            # The mark of a link to a heading, which a style sheet hides.
+            if keep and (text := text.removesuffix("¶").rstrip()):
                 parts += ("\t" if same_row else "\n", text)
                 same_row = True
         return "".join(parts[1:])
@@ -100,15 +106,21 @@ def split_blocks(document: Document) -> Blocks:
     for node in np.flatnonzero((gaps > 0) & (gaps <= SPACE) & preformatted).tolist():
         parts[node] = _blanks_before(document, node) + parts[node]
     bounds = np.append(firsts, len(parts))
+    is_wrapped = _LINE_OPENS_WIDE.search("".join(parts)) is not None
+    flow = _unwrapped if is_wrapped else str
     texts = [
         "".join(parts[start:end]).strip("\n").rstrip()
         if verbatim
-        else " ".join("".join(parts[start:end]).split())
+        else " ".join(flow("".join(parts[start:end])).split())
         for (start, end), verbatim in zip(
             pairwise(bounds.tolist()), preformatted[firsts].tolist(), strict=True
         )
     ]
     return Blocks(document, outline, texts, bounds, gaps[firsts], parts)
+
+
+def _unwrapped(text: str) -> str:
+    return _WRAPPED_WIDE.sub("", text)
 
 
 def _is_one_word(before: str, after: str) -> bool:

@@ -26,7 +26,7 @@ def frequencies(found: Occurrences) -> Frequencies:
     entity_ids = np.flatnonzero(np.bincount(owners)).tolist()
     names = selection.entity_names(entity_ids)
     entities = [
-        EntityFrequency(entity_id, *names[entity_id], *_rate(*own))
+        EntityFrequency(entity_id, names[entity_id][0], names[entity_id][1], *_rate(*own))
         for entity_id, own in zip(entity_ids, sums[:, entity_ids].T.tolist(), strict=True)
     ]
     tagged = defaultdict(list)
@@ -37,8 +37,8 @@ def frequencies(found: Occurrences) -> Frequencies:
         overall=Frequency(*_rate(*sums.sum(axis=1).tolist())),
         entities=sorted(entities, key=lambda entity: -(entity.per_million or 0)),
         tags=[
-            TagFrequency(*tag, *_rate(*sums[:, tagged[tag]].sum(axis=1).tolist()))
-            for tag in sorted(tagged)
+            TagFrequency(category, value, *_rate(*sums[:, members].sum(axis=1).tolist()))
+            for (category, value), members in sorted(tagged.items())
         ],
     )
 

@@ -12,7 +12,7 @@ from corpuscore.text.search.catalog import language_number
 from corpuscore.text.search.matching import Matcher, Span
 from corpuscore.text.search.query import Phrase
 from corpuscore.text.search.selection import ReadPage, Selection
-from corpuscore.text.search.sentences import blocks_of, sentences_of
+from corpuscore.text.search.sentences import split_sentences
 from corpuscore.text.search.words import fold, tokens_of, words_of
 
 # A word that the corpus has never seen is looked up in the dictionaries of this many languages.
@@ -41,8 +41,8 @@ class Occurrences:
     def sentences(self, page: ReadPage) -> Iterator[tuple[str, list[Span]]]:
         """Those of a page that have an occurrence."""
         matcher = self._matchers.get(page.language or "", self._exact)
-        for block in filter(matcher.may_be_in, blocks_of(page.text)):
-            for sentence in sentences_of(block, page.language):
+        for line in matcher.lines_with_finds(page.text):
+            for sentence in split_sentences(line, page.language):
                 if spans := matcher.spans(sentence):
                     yield sentence, spans
 
@@ -74,16 +74,17 @@ class Occurrences:
             [selection.language] if selection.language else list(selection.pages.by_language)
         )
         lemmas: dict[str, set[str]] = {language: set() for language in languages}
-        for word in words:
-            if not is_one_word(fold(word)):
-                continue
-            known = vocabulary.known_lemmas(selection.texts, fold(word))
-            seen_in = {language for language, _ in known}
-            if unseen := [code for code in languages[:_DICTIONARIES_ASKED] if code not in seen_in]:
-                known += selection.store.cleaner.run(
-                    "search.lemmas.lemmas_in", word, unseen
-                ).items()
-            for language, lemma in known:
+        known = {w: vocabulary.known_lemmas(selection.texts, fold(w)) for w in words}
+        known = {word: pairs for word, pairs in known.items() if is_one_word(fold(word))}
+        unseen = {
+            word: [code for code in languages[:_DICTIONARIES_ASKED] if code not in dict(pairs)]
+            for word, pairs in known.items()
+        }
+        if any(unseen.values()):
+            for word, pairs in selection.store.cleaner.run("search.lemmas.look_up", unseen).items():
+                known[word] += pairs.items()
+        for word, pairs in known.items():
+            for language, lemma in pairs:
                 if language in lemmas:
                     lemmas[language].update((lemma, fold(word)))
         forms = {

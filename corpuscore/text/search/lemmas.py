@@ -42,6 +42,10 @@ def lemmas_in(word: str, languages: Iterable[str]) -> dict[str, str]:
     }
 
 
+def look_up(languages_by_word: dict[str, list[str]]) -> dict[str, dict[str, str]]:
+    return {word: lemmas_in(word, languages) for word, languages in languages_by_word.items()}
+
+
 @lru_cache(maxsize=100_000)
 def _inflection(word: str, language: str) -> tuple[str, str] | None:
     if len(word) > _LONGEST_WITH_A_LEMMA or word[0].isdigit():

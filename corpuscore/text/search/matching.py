@@ -1,52 +1,82 @@
 """Finding whole words in a text, in any letter case, with their places in the text as written."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
-from corpuscore.text.search.words import fold, fold_in_place, is_letter_at
+from corpuscore.text.search.words import fold, fold_in_place, is_letter_at, words_of
 
 Span = tuple[int, int]
+# With more forms, cutting a text into words is quicker than looking through it for each.
+_MOST_LOOKED_FOR = 30
+
+
+class _Wanted(NamedTuple):
+    form: str
+    is_prefix: bool
+    begins_with_letter: bool
+    ends_with_letter: bool
+
+    def finds(self, folded: str) -> Iterator[Span]:
+        form, is_prefix, begins_with_letter, ends_with_letter = self
+        start = folded.find(form)
+        while start >= 0:
+            end = start + len(form)
+            if not (begins_with_letter and is_letter_at(folded, start - 1)):
+                while is_prefix and ends_with_letter and is_letter_at(folded, end):
+                    end += 1
+                if not (ends_with_letter and is_letter_at(folded, end)):
+                    yield start, end
+            start = folded.find(form, start + 1)
 
 
 class Matcher:
     """`forms` and `prefixes` are folded. Of overlapping finds the first wins, then the longest."""
 
     def __init__(self, forms: Iterable[str], prefixes: Iterable[str] = ()) -> None:
-        self._wanted = [
-            (form, is_letter_at(form, 0), is_letter_at(form, len(form) - 1), is_prefix)
-            for is_prefix, listed in ((False, forms), (True, prefixes))
-            for form in sorted(set(listed))
-            if form
-        ]
-
-    def may_be_in(self, text: str) -> bool:
-        """Quick, and never wrong when it says no."""
-        folded = fold(text)
-        return any(wanted[0] in folded for wanted in self._wanted)
+        self._looked_for: list[_Wanted] = []
+        self._by_word: dict[str, list[_Wanted]] = defaultdict(list)
+        whole = set(forms)
+        for is_prefix, listed in (False, whole), (True, set(prefixes)):
+            for form in filter(None, listed):
+                edges = is_letter_at(form, 0), is_letter_at(form, len(form) - 1)
+                wanted = _Wanted(form, is_prefix, *edges)
+                if len(whole) > _MOST_LOOKED_FOR and not is_prefix and (words := words_of(form)):
+                    self._by_word[max(words, key=len)].append(wanted)
+                else:
+                    self._looked_for.append(wanted)
 
     def spans(self, text: str) -> list[Span]:
-        if not self.may_be_in(text):
+        folded = fold(text)
+        finds = [span for wanted in self._likely_in(folded) for span in wanted.finds(folded)]
+        if not finds:
             return []
-        folded, starts, ends = fold_in_place(text)
-        found = self.spans_in_folded(folded)
-        return (
-            [(starts[start], ends[end - 1]) for start, end in found] if starts and ends else found
-        )
-
-    def spans_in_folded(self, folded: str) -> list[Span]:
         kept: list[Span] = []
-        for start, end in sorted(self._all_finds(folded), key=lambda span: (span[0], -span[1])):
+        for start, end in sorted(finds, key=lambda span: (span[0], -span[1])):
             if not kept or start >= kept[-1][1]:
                 kept.append((start, end))
-        return kept
+        _, starts, ends = fold_in_place(text, folded)
+        return [(starts[start], ends[end - 1]) for start, end in kept] if starts and ends else kept
 
-    def _all_finds(self, folded: str) -> Iterator[Span]:
-        for form, begins_with_letter, ends_with_letter, is_prefix in self._wanted:
-            start = folded.find(form)
-            while start >= 0:
-                end = start + len(form)
-                if not (begins_with_letter and is_letter_at(folded, start - 1)):
-                    while is_prefix and ends_with_letter and is_letter_at(folded, end):
-                        end += 1
-                    if not (ends_with_letter and is_letter_at(folded, end)):
-                        yield start, end
-                start = folded.find(form, start + 1)
+    def lines_with_finds(self, text: str, finds_per_form: int | None = None) -> list[str]:
+        """Quicker than asking of each line."""
+        folded = fold(text)
+        numbers, number, counted = [], 0, 0
+        for start, _ in sorted(
+            span
+            for wanted in self._likely_in(folded)
+            for span in islice(wanted.finds(folded), finds_per_form)
+        ):
+            number += folded.count("\n", counted, start)
+            counted = start
+            numbers.append(number)
+        lines = text.split("\n", number + 1)
+        return [lines[number] for number in dict.fromkeys(numbers)]
+
+    def _likely_in(self, folded: str) -> list[_Wanted]:
+        likely = [wanted for wanted in self._looked_for if wanted.form in folded]
+        if self._by_word:
+            for word in self._by_word.keys() & words_of(folded):
+                likely += self._by_word[word]
+        return likely

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
 import sentencex
 
@@ -11,36 +12,54 @@ _BETWEEN_BLOCKS = re.compile(r"[\n\t]")
 _LONGEST_UNCUT = 300
 _QUOTATION_MARK = re.compile('["“”„«»「」]')
 _OPENING_MARK_AT_END = re.compile(r'(\s["“„»«]|\s«\s|「)\Z')
+_WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+# sentencex runs on after a sentence in parentheses, and stops at the end of a Japanese quotation.
+_IN_PARENTHESES = re.compile(r"\s*\([^()]+(?:\([^()]*\)[^()]*)*[.!?]\)\s+(?=\(?(\w))")
+_CLOSING_PARENTHESES = re.compile(r"\)+\s*")
+_GOES_ON = re.compile("と(?!ても|ころ|にかく|き)|って|など|を")
 
 
 def split_sentences(text: str, language: str | None) -> list[str]:
-    return [sentence for block in blocks_of(text) for sentence in sentences_of(block, language)]
+    blocks = _BETWEEN_BLOCKS.split(text)
+    return [sentence for block in blocks for sentence in _sentences(block, language or "en")]
 
 
-def blocks_of(text: str) -> list[str]:
-    return _BETWEEN_BLOCKS.split(text) if "\t" in text else text.split("\n")
-
-
-def sentences_of(block: str, language: str | None) -> Iterator[str]:
+def _sentences(block: str, language: str) -> Iterator[str]:
     waiting = ""
-    for piece in _pieces(block, language or "en"):
-        waiting += piece
+    for piece in _pieces(block, language):
+        if waiting and (closing := _CLOSING_PARENTHESES.match(piece)):
+            waiting, piece = waiting + closing[0], piece[closing.end() :]
+        sentence = waiting.strip()
         # "M." before a name, or "2." before an item, is not a sentence.
-        if (sentence := waiting.strip()) and not (len(sentence) == 2 and sentence[1] == "."):
+        is_label = len(sentence) == 2 and sentence[1] == "."
+        if sentence and not is_label and not (sentence[-1] in "」』" and _GOES_ON.match(piece)):
             yield sentence
             waiting = ""
+        while (aside := _IN_PARENTHESES.match(piece)) and aside[1].isupper():
+            yield (waiting + aside[0]).strip()
+            waiting, piece = "", piece[aside.end() :]
+        waiting += piece
     if waiting.strip():
         yield waiting.strip()
 
 
 def _pieces(block: str, language: str) -> Iterator[str]:
-    for piece in sentencex.segment(language, block):
+    for piece in _segment(block, language):
         start = end = 0
         if len(piece) > _LONGEST_UNCUT:
-            for part in sentencex.segment(language, _QUOTATION_MARK.sub(" ", piece))[:-1]:
+            for part in _segment(_QUOTATION_MARK.sub(" ", piece), language)[:-1]:
                 end += len(part)
                 opening = _OPENING_MARK_AT_END.search(piece, max(end - 3, start), end)
                 cut = opening.start() if opening else end
                 yield piece[start:cut]
                 start = cut
         yield piece[start:]
+
+
+def _segment(text: str, language: str) -> list[str]:
+    """sentencex panics on a space of several bytes between a capital and a stop."""
+    plain = text if text.isascii() else _WIDE_SPACE.sub(" ", text)
+    pieces: list[str] = sentencex.segment(language, plain)
+    if plain == text:
+        return pieces
+    return [text[start:end] for start, end in pairwise(accumulate(map(len, pieces), initial=0))]

@@ -1,16 +1,19 @@
 """The passage of a page that shows best why it was found."""
 
 import re
+from bisect import bisect
+from itertools import islice
 
 from corpuscore.text.search.matching import Matcher, Span
 from corpuscore.text.search.query import Phrase
 from corpuscore.text.search.words import BREAK, fold, has_unspaced
 
 _LENGTH, _LEAD = 240, 70
-_PASSAGES_COMPARED = 3
+_FINDS_COMPARED = 3  # of each word
 _HEADING_LENGTH = 80
 # Blocks longer than this are cut at a space, so that no page is costly to look through.
 _PASSAGE = re.compile(r"[^\n]{1,1000}(?![^\s])|[^\n]{1,1000}")
+_JOINTS = " -'._"
 
 
 class Snippets:
@@ -27,15 +30,14 @@ class Snippets:
         )
 
     def of(self, text: str) -> tuple[str, list[Span]]:
-        passages = _PASSAGE.findall(text) if len(text) > 20_000 else text.split("\n")
-        found = _richest(self._whole, passages) or _richest(self._apart, passages)
+        found = _richest(self._whole, text) or _richest(self._apart, text)
         return _cut(*found) if found else _cut(" ".join(text[: 2 * _LENGTH].split()), [])
 
 
 def _matcher(phrases: list[Phrase]) -> Matcher:
     forms: tuple[list[str], list[str]] = ([], [])
     for phrase in phrases:
-        for joint in " -'":
+        for joint in _JOINTS:
             written = phrase.tokens[0]
             for token in phrase.tokens[1:]:
                 is_close = has_unspaced(token) or has_unspaced(written[-1])
@@ -44,20 +46,28 @@ def _matcher(phrases: list[Phrase]) -> Matcher:
     return Matcher(*forms)
 
 
-def _richest(matcher: Matcher, passages: list[str]) -> tuple[str, list[Span]] | None:
-    """Of the first few passages with a find, the one with the most different words."""
-    candidates = []
-    for passage in passages:
-        if spans := matcher.spans(passage):
-            different = len({fold(passage[start:end]) for start, end in spans})
-            candidates.append(((different, len(passage) > _HEADING_LENGTH), passage, spans))
-            if len(candidates) == _PASSAGES_COMPARED:
-                break
-    return max(candidates, key=lambda candidate: candidate[0])[1:] if candidates else None
+def _richest(matcher: Matcher, text: str) -> tuple[str, list[Span], int] | None:
+    """A passage, its finds, and the one after which the most different words follow closely.
+
+    Words weigh their length, so that "is" and "a" do not push a rarer one out of sight.
+    """
+    best, most = None, (0, False)
+    for line in matcher.lines_with_finds(text, _FINDS_COMPARED):
+        passages = _PASSAGE.findall(line) if len(line) > 20_000 else [line]
+        finds = ((passage, spans) for passage in passages if (spans := matcher.spans(passage)))
+        for passage, spans in islice(finds, _FINDS_COMPARED):
+            words = [fold(passage[start:end]) for start, end in spans]
+            starts = [start for start, _ in spans]
+            for word in dict.fromkeys(words):
+                first = words.index(word)
+                near = words[first : bisect(starts, starts[first] + _LENGTH - 2 * _LEAD)]
+                if (worth := (sum(map(len, set(near))), len(passage) > _HEADING_LENGTH)) > most:
+                    best, most = (passage, spans, first), worth
+    return best
 
 
-def _cut(passage: str, spans: list[Span]) -> tuple[str, list[Span]]:
-    first, first_end = spans[0] if spans else (0, 0)
+def _cut(passage: str, spans: list[Span], chosen: int = 0) -> tuple[str, list[Span]]:
+    first, first_end = spans[chosen] if spans else (0, 0)
     start = max(min(first - _LEAD, len(passage) - _LENGTH), 0)
     if start:
         start = passage.find(" ", start, first) + 1 or start
@@ -66,5 +76,5 @@ def _cut(passage: str, spans: list[Span]) -> tuple[str, list[Span]]:
         end = space
     opening, closing = "…" * (start > 0), "…" * (end < len(passage))
     shift = len(opening) - start
-    marks = [(begin + shift, stop + shift) for begin, stop in spans if stop <= end]
+    marks = [(begin + shift, stop + shift) for begin, stop in spans if start <= begin < stop <= end]
     return opening + passage[start:end].replace("\t", " ") + closing, marks

@@ -52,11 +52,11 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else _composed(plain_characters(text).casefold())
 
 
-def fold_in_place(text: str) -> Folded:
-    """Folding can change lengths: ß becomes ss, and a letter takes in its combining accent."""
+def fold_in_place(text: str, folded: str) -> Folded:
+    """`folded` is `fold(text)`, which may have another length: ß becomes ss, and a letter takes
+    in its combining accent."""
     if text.isascii():
-        return Folded(text.lower())
-    folded = fold(text)
+        return Folded(folded)
     keeps_length = len(folded) == len(text) == len(text.replace("İ", "i").casefold())
     if keeps_length and unicodedata.is_normalized("NFC", text):
         return Folded(folded)

@@ -32,6 +32,11 @@ def texts(html):
         ("<p><ruby>漢<rt>かん</rt></ruby>字", ["漢字"]),
         ("\ufeff<p>a\ud800", ["a?"]),
         ("<frameset><frame src=a></frameset>", []),
+        (
+            "<p>その設\n    定は、 \n<b>東京</b>\nで HTML\nを 使う",
+            ["その設定は、東京で HTML を 使う"],
+        ),
+        ("<pre>設\n定</pre>", ["設\n定"]),
         ("", []),
     ],
 )
@@ -43,6 +48,11 @@ def test_a_row_of_a_table_is_one_line():
     blocks = split_blocks(parse("<table><tr><td>a<td>b<td>c<tr><td>d<td>e</table>f"))
     assert blocks.join([True] * 6) == "a\tb\tc\nd\te\nf"
     assert blocks.join([True, False, True, False, True, False]) == "a\tc\ne"
+
+
+def test_the_mark_of_a_link_to_a_heading_is_no_text():
+    blocks = split_blocks(parse("<h2>Usage <a href=#u>¶</a></h2><p>See ¶ 4.<p>¶"))
+    assert blocks.join([True] * 3) == "Usage\nSee ¶ 4."
 
 
 def test_flattening_agrees_with_the_parsers_own_tree_on_tag_soup():

@@ -138,6 +138,39 @@ def test_snippets_mark_the_words_found(corpus):
         assert re.fullmatch("….{150,240}…", hit.snippet)
 
 
+def test_a_snippet_shows_the_telling_word_rather_than_the_first(corpus):
+    filler = "This is a line of no note. " * 20
+    corpus.put({"http://a.test/": f"{filler}\n" * 5 + f"{filler}See os.path for journals."})
+    assert "for journals" in corpus.search("is a journals").hits[0].snippet
+    (hit,) = corpus.search("os.path").hits
+    assert [hit.snippet[start:end] for start, end in hit.marks] == ["os.path"]
+
+
+def test_random_queries_mean_what_their_operators_say(corpus):
+    chance = random.Random(6)
+    texts = {f"http://a.test/{n}": chance.choices(["aa", "ab", "b", "c"], k=3) for n in range(40)}
+    corpus.put({url: " ".join(words) for url, words in texts.items()})
+
+    def query(depth):
+        if not depth or chance.random() < 0.2:
+            words = " ".join(chance.choices(["aa", "a", "b", "c"], k=chance.randint(1, 2)))
+            star = chance.choice(["", "*"])
+            written = f" {words}" + " " * (not star)
+            return f'"{words}"{star}', {
+                u for u, t in texts.items() if written in f" {' '.join(t)} "
+            }
+        (one, first), (other, second) = query(depth - 1), query(depth - 1)
+        joint, pages = chance.choice(
+            [(" OR ", first | second), (" ", first & second), (" AND ", first & second)]
+            + [(joint, first - second) for joint in (" NOT ", " -", " AND NOT ")]
+        )
+        return f"({one}{joint}{other})", pages
+
+    for _ in range(150):
+        text, pages = query(3)
+        assert set(corpus.urls(text)) == pages, text
+
+
 def test_scores_are_bm25_and_pages_of_hits_fit_together(corpus):
     chance = random.Random(3)
     words = {

@@ -2,9 +2,12 @@ import random
 
 import pytest
 
+from corpuscore.text.search import matching
 from corpuscore.text.search.matching import Matcher
 from corpuscore.text.search.sentences import split_sentences
 from corpuscore.text.search.words import fold, fold_in_place, words_of
+
+ROUNDS = 1000
 
 
 @pytest.mark.parametrize(
@@ -54,7 +57,7 @@ def test_folding_in_place_keeps_track_of_every_character():
     alphabet = "aEßİıﬁ ǰΐ\u0958😀’Ａ東\u00ad\u0301\u0307\u3099かI\u1112\u1161\u11ab"
     for _ in range(5000):
         text = "".join(chance.choices(alphabet, k=chance.randint(1, 6)))
-        folded, starts, ends = fold_in_place(text)
+        folded, starts, ends = fold_in_place(text, fold(text))
         assert folded == fold(text)
         for place, character in enumerate(folded):
             source = text[starts[place] : ends[place]] if starts else text[place]
@@ -68,11 +71,49 @@ def test_folding_in_place_keeps_track_of_every_character():
         ("fr", ["M. Dupont est là !", "Il part."]),
         ("cs", ["Např. dne 3. ledna pršelo.", "Pak ne."]),
         ("ja", ["猫が好き。", "犬も！"]),
+        ("fr", ["Il a le plan B\u00a0. et pas un autre\u202f!", "Bien."]),
+        ("en", ["(It is so (or not).)", "(Yes.)", "It rose (as in Fig. 2.) and fell."]),
     ],
 )
 def test_sentences(language, sentences):
     text = " ".join(sentences) + "\nA heading\tA cell"
     assert split_sentences(text, language) == [*sentences, "A heading", "A cell"]
+
+
+def test_a_japanese_quotation_stays_with_its_verb():
+    sentences = ["彼は「行く。」と言った。", "「そうか。」", "ところが雨だ。"]
+    assert split_sentences("".join(sentences), "ja") == sentences
+
+
+ODD = [
+    *"aAßİıﬁǰΐΣς😀’'Ａ東京。とか「」()\"“”«».!?…-+* \t\n\r\0\x85\u2028\u00a0\u00ad\u200d\ufe0f",
+    *"\u0301\u0307\u0345\u3099\u0f73\u1112\u1161\u11ab한ภาभि٣²\U0001d400\U00020000",
+    *("Dr. ", "The cat sat. ", " e.g. ", "(So it is.) "),
+]
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "de", "ja", "zh", "ar", "el", "kk", "xx", None])
+def test_sentences_lose_nothing_of_any_text(language):
+    chance = random.Random(language or 0)
+    for _ in range(ROUNDS // 5):
+        text = "".join(chance.choices(ODD, k=chance.choice([3, 20, 400])))
+        sentences = split_sentences(text, language)
+        assert "".join("".join(sentences).split()) == "".join(text.split()), text
+        assert all(sentence and sentence in text for sentence in sentences), text
+
+
+@pytest.mark.parametrize("most_looked_for", [0, 30], ids=["by word", "by form"])
+def test_the_matcher_finds_the_words_that_the_index_counts(monkeypatch, most_looked_for):
+    monkeypatch.setattr(matching, "_MOST_LOOKED_FOR", most_looked_for)
+    chance = random.Random(7)
+    for _ in range(ROUNDS):
+        text = "".join(chance.choices(ODD, k=chance.randint(1, 12)))
+        words = words_of(fold(text))
+        wanted = set(words[::2])
+        matcher = Matcher(wanted)
+        assert len(matcher.spans(text)) == sum(word in wanted for word in words), text
+        assert matcher.lines_with_finds(text) == list(filter(matcher.spans, text.split("\n")))
+        assert words == [word for line in text.split("\n") for word in words_of(fold(line))]
 
 
 @pytest.mark.parametrize(("opening", "closing"), ['""', "“”", ("« ", " »")])
