@@ -6,20 +6,17 @@ export type MethodName = keyof Methods;
 export type Params<M extends MethodName> = Methods[M]["params"];
 export type Result<M extends MethodName> = Exclude<Methods[M]["result"], "not found">;
 
-export class ApiError extends Error {
-  constructor(
-    message: string,
-    readonly code = 0,
-  ) {
-    super(message);
-  }
+export class NoAnswer extends Error {
+  override message = "The server does not answer. Is it running?";
 }
 
-export const NOT_FOUND = -32001;
 const KEY = "corpuscore.token";
+const BATCH = 200;
 
 export const token = new Store(sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? "");
 export const needsToken = new Store(false);
+/** Set by a request that got no answer, and cleared by the application once one does. */
+export const isAway = new Store(false);
 
 export function setToken(secret: string, remember = false): void {
   for (const storage of [sessionStorage, localStorage]) storage.removeItem(KEY);
@@ -44,13 +41,17 @@ export async function request(
   if (token.value && !headers.has("Authorization")) {
     headers.set("Authorization", `Bearer ${token.value}`);
   }
-  const response = await fetch(addressOf(path, corpus), { ...init, headers }).catch((error) => {
-    throw init.signal?.aborted ? error : new ApiError("The server does not answer. Is it running?");
-  });
-  if (response.ok) return response;
+  const response = await fetch(addressOf(path, corpus), { ...init, headers }).catch(() => null);
+  init.signal?.throwIfAborted();
+  if (response?.ok) return response;
+  const { error } = (await response?.json().catch(() => null)) ?? {};
+  // A reverse proxy answers with a page of its own when the server is not there.
+  if (!response || (!error && [502, 503].includes(response.status))) {
+    isAway.set(true);
+    throw new NoAnswer();
+  }
   if (response.status === 401) needsToken.set(true);
-  const { error } = await response.json().catch(() => ({}));
-  throw new ApiError(error?.message ?? `The server answered ${response.status}.`, error?.code);
+  throw new Error(error?.message ?? `The server answered ${response.status}.`);
 }
 
 /** A call that may be sent late names its `corpus`, as another may be open by then. */
@@ -65,9 +66,23 @@ export async function call<M extends MethodName>(
   const { result, error } = await (
     await request(path, { method: "POST", body, signal }, corpus)
   ).json();
-  if (error) throw new ApiError(error.message, error.code);
-  if (result === "not found") throw new ApiError("This web entity no longer exists.", NOT_FOUND);
+  if (error) throw new Error(error.message);
+  if (result === "not found") throw new Error("This web entity no longer exists.");
   return result;
+}
+
+/** Several calls of one method, run in order. Gives the messages of those that failed. */
+export async function callEach<M extends MethodName>(method: M, each: Params<M>[]) {
+  const { corpus } = route.value;
+  const failures: string[] = [];
+  for (let from = 0; from < each.length; from += BATCH) {
+    const calls = each
+      .slice(from, from + BATCH)
+      .map((params, id) => ({ jsonrpc: "2.0", id, method, params }));
+    const response = await request("rpc", { method: "POST", body: JSON.stringify(calls) }, corpus);
+    for (const { error } of [await response.json()].flat()) if (error) failures.push(error.message);
+  }
+  return failures;
 }
 
 // These must answer even when the address names a corpus that does not exist.

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 
-import { useLoad, type Freshness } from "./hooks";
+import { useLoad } from "./hooks";
 
 const PAGE = 100;
 
@@ -24,19 +24,18 @@ export function usePaged<T>(
   question: unknown,
   count: (signal: AbortSignal) => Promise<number>,
   slice: (offset: number, limit: number, signal: AbortSignal) => Promise<T[]>,
-  options: Freshness & { isHidden?(row: T): boolean } = {},
+  isHidden?: (row: T) => boolean,
 ): PagedRows<T> {
   const key = JSON.stringify(question);
   const [wanted, setWanted] = useState({ key, start: 0, end: PAGE });
   const { start, end } = wanted.key === key ? wanted : { start: 0, end: PAGE };
-  const total = useLoad(question, count, options);
-  const part = useLoad(
-    [question, start, end],
-    async (signal) => ({ start, rows: await slice(start, end - start, signal) }),
-    options,
-  );
+  const total = useLoad(question, count);
+  const part = useLoad([question, start, end], async (signal) => ({
+    start,
+    rows: await slice(start, end - start, signal),
+  }));
   const { start: offset = 0, rows = [] } = part.data ?? {};
-  const shown = rows.filter((row) => !options.isHidden?.(row));
+  const shown = rows.filter((row) => !isHidden?.(row));
   return {
     count: Math.max(0, (total.data ?? offset + rows.length) - (rows.length - shown.length)),
     at: (index) => shown[index - offset],

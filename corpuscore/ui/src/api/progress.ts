@@ -3,22 +3,24 @@ import { Store } from "../app/store";
 import { request } from "./client";
 import type { CrawlDetails, Snowball } from "./generated";
 
-type CrawlProgress = Omit<Progress, "crawls"> & { crawls: CrawlDetails[] };
+type CrawlProgress = Pick<Progress, "current" | "snowballs"> & { crawls: CrawlDetails[] };
 
-export interface Progress {
+interface Progress {
+  /** Goes up with each new stream. What ended between two streams was never told. */
+  stream: number;
   current: number;
   /** Every crawl that has changed since the stream began, by id. */
   crawls: Map<number, CrawlDetails>;
   snowballs: Snowball[];
 }
 
-const nothing = (): Progress => ({ current: 0, crawls: new Map(), snowballs: [] });
+const nothing = (): Progress => ({ stream: 0, current: 0, crawls: new Map(), snowballs: [] });
 export const progress = new Store(nothing());
 /** Goes up while crawls bring pages, slowly enough for figures to be read again each time. */
 export const crawlTick = new Store(0);
 
 const TICK_MS = 2000;
-const RETRY_MS = 3000;
+const RETRY_MS = 2000;
 let ticking: number | undefined;
 
 /** Follow until the function returned is called. A tab out of sight gives up its connection. */
@@ -45,12 +47,12 @@ async function follow(signal: AbortSignal, isFresh = false): Promise<void> {
       for await (const event of eventsOf(await request("events", { signal }))) {
         const crawls = new Map(isFirst ? [] : progress.value.crawls);
         for (const crawl of event.crawls) crawls.set(crawl.id, crawl);
-        progress.set({ ...event, crawls });
+        progress.set({ ...event, crawls, stream: progress.value.stream + Number(isFirst) });
         if (!(isFirst && isFresh)) tickSoon();
         isFirst = false;
       }
     } catch {
-      // The views' own calls say when the server is away.
+      // The next try says whether the server is away.
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }

@@ -1,9 +1,11 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
+import { revision } from "../api/changes";
 import { call, needsToken, token } from "../api/client";
 import { useLoad } from "../api/hooks";
 import { Loaded } from "../kit";
-import { Toasts } from "../kit/Toasts";
+import { Toasts, dismissToast } from "../kit/Toasts";
+import { Connection } from "./Connection";
 import { useRoute } from "./router";
 import { SessionContext, type Session } from "./session";
 import { Shell } from "./Shell";
@@ -15,6 +17,7 @@ export function App() {
   return (
     <>
       {isAsked ? <TokenPrompt /> : <Connected key={secret} />}
+      <Connection />
       <Toasts />
     </>
   );
@@ -22,13 +25,25 @@ export function App() {
 
 function Connected() {
   const { corpus } = useRoute();
-  const answer = useLoad(corpus, async (signal) => {
-    const status = await call("getServerStatus", {}, signal);
-    return { status, corpora: await call("getCorpora", {}, signal) };
-  });
+  const answer = useLoad(
+    corpus,
+    async (signal) => {
+      const [status, corpora] = await Promise.all([
+        call("getServerStatus", {}, signal),
+        call("getCorpora", {}, signal),
+      ]);
+      return { status, corpora };
+    },
+    { once: true },
+  );
   // Once open, the application stays on the screen while the server is away.
   const known = useRef(answer.data);
   known.current = answer.data ?? known.current;
+  const open = known.current?.corpora.find(({ name }) => name === corpus);
+  // Only the start page makes changes to the list of corpora.
+  useEffect(() => (open ? undefined : revision.subscribe(answer.reload)), [!open]);
+  // An "Undo" left on the screen would apply to the next corpus opened.
+  useLayoutEffect(dismissToast, [corpus]);
   if (!known.current) {
     return (
       <main class="welcome">
@@ -36,7 +51,7 @@ function Connected() {
       </main>
     );
   }
-  const open = known.current.corpora.find(({ name }) => name === corpus);
+
   if (corpus && !open && answer.loading) return null;
   const session: Session = { ...known.current, canWrite: open?.access !== "read" };
   return (

@@ -1,13 +1,14 @@
 import { useState } from "preact/hooks";
 
 import type { CorpusInfo } from "../api/generated";
-import { FileDrop, TextField, go, queryString, request } from "../kit";
+import { FileDrop, TextField, corpusName, go, queryString, refresh, request } from "../kit";
 
 export function Restore() {
   const [name, setName] = useState("");
   const restore = async (body: File) => {
-    const path = `/restore${queryString({ name: name.trim() })}`;
+    const path = `/restore${queryString({ name: corpusName(name) })}`;
     const corpus: CorpusInfo = await (await request(path, { method: "POST", body })).json();
+    refresh();
     go("", {}, corpus.name);
   };
   return (

@@ -3,7 +3,6 @@ import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from "preact/hoo
 import { redo, undo } from "../api/changes";
 import { followProgress } from "../api/progress";
 import { Empty, Failure, Icon, Page, href, useRoute, useSession } from "../kit";
-import { dismissToast } from "../kit/Toasts";
 import { Brand } from "./Brand";
 import { MENU, type View } from "./views";
 
@@ -17,8 +16,7 @@ export function Shell() {
   const place = [path, ...rest].join("/");
 
   useEffect(followProgress, []);
-  // An "Undo" left on the screen would apply to the next corpus opened.
-  useEffect(() => dismissToast, []);
+
   useEffect(() => {
     addEventListener("keydown", onShortcut);
     return () => removeEventListener("keydown", onShortcut);

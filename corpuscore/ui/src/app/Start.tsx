@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { Badge, Button, Card, Form, Icon, Notice, TextField, bytes, change } from "../kit";
-import { dateTime, go, href, useSession } from "../kit";
+import { corpusName, dateTime, go, href, useSession } from "../kit";
+import { TokenInUse } from "../parts/TokenInUse";
 import { Brand } from "./Brand";
 import { Restore } from "./Restore";
 import { Trash } from "./Trash";
@@ -51,6 +52,7 @@ export function Start({ missing }: { missing: string }) {
           <Notice>Your token opens no corpus yet. Ask whoever runs this server.</Notice>
         )
       )}
+      <TokenInUse />
     </main>
   );
 }
@@ -58,7 +60,7 @@ export function Start({ missing }: { missing: string }) {
 function NewCorpus({ isFirst }: { isFirst: boolean }) {
   const [name, setName] = useState("");
   const create = async () => {
-    const corpus = await change("createCorpus", { name: name.trim().replace(/\s+/g, "-") });
+    const corpus = await change("createCorpus", { name: corpusName(name) });
     if (corpus) go("", {}, corpus.name);
   };
   return (

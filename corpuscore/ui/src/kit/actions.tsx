@@ -20,9 +20,12 @@ interface ButtonProps {
   writes?: boolean;
 }
 
+export const READ_ONLY = "Your token may only read this corpus.";
+const useIsBarred = (writes = true) => useSession()?.canWrite === false && writes;
+
 export function Button(props: ButtonProps) {
   const [isBusy, setBusy] = useState(false);
-  const isBarred = useSession()?.canWrite === false && props.writes;
+  const isBarred = useIsBarred(!!props.writes);
   const click = async () => {
     if (isBusy) return;
     const result = props.onClick?.();
@@ -38,7 +41,7 @@ export function Button(props: ButtonProps) {
       disabled={props.disabled || isBarred}
       aria-busy={isBusy}
       aria-label={props.label}
-      title={isBarred ? "Your token may only read this corpus." : props.label}
+      title={isBarred ? READ_ONLY : props.label}
       onClick={click}
     >
       {props.icon && <Icon name={props.icon} />}
@@ -48,7 +51,14 @@ export function Button(props: ButtonProps) {
 }
 
 /** A form whose `onSubmit` runs once at a time, and whose failure is shown. */
-export function Form(props: { onSubmit(): unknown; class?: string; children: ComponentChildren }) {
+export function Form(props: {
+  onSubmit(): unknown;
+  class?: string;
+  /** Its fields are off for a token that may only read. */
+  writes?: boolean;
+  children: ComponentChildren;
+}) {
+  const isBarred = useIsBarred(!!props.writes);
   const [isBusy, setBusy] = useState(false);
   const submit = async (event: Event) => {
     event.preventDefault();
@@ -59,18 +69,19 @@ export function Form(props: { onSubmit(): unknown; class?: string; children: Com
   };
   return (
     <form class={props.class ?? "stack"} aria-busy={isBusy} onSubmit={submit}>
-      {props.children}
+      {isBarred ? <fieldset disabled>{props.children}</fieldset> : props.children}
     </form>
   );
 }
 
-/** A place to drop a file, or to click and choose one. */
+/** A place to drop a file that goes into the corpus, or to click and choose one. */
 export function FileDrop(props: {
   onFile(file: File): unknown;
-  accept?: string;
+
   children: ComponentChildren;
 }) {
   const [state, setState] = useState<"" | "over" | "busy">("");
+  if (useIsBarred()) return <p class="muted">{READ_ONLY}</p>;
   const take = async (file: File | undefined) => {
     setState("busy");
     if (file) await attempt(async () => props.onFile(file));
@@ -94,7 +105,7 @@ export function FileDrop(props: {
       <input
         type="file"
         class="unseen"
-        accept={props.accept}
+
         onChange={({ currentTarget: input }) =>
           take(input.files?.[0]).then(() => (input.value = ""))
         }

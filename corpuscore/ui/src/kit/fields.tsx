@@ -154,7 +154,14 @@ export const Segmented = <T extends string>(props: ChoiceProps<T>) => (
 export const Tabs = <T extends string>(props: ChoiceProps<T>) => <Choice {...props} look="tabs" />;
 
 /** A search box that reports when typing pauses. The key "/" leads to it. */
-export function SearchBox(props: { label: string; value: string; onChange(value: string): void }) {
+export function SearchBox(props: {
+  label: string;
+  value: string;
+  autofocus?: boolean;
+  onChange(value: string): void;
+}) {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => void (props.autofocus && input.current!.focus()), []);
   const [text, setText] = useState(props.value);
   const reported = useRef(props.value);
   useEffect(() => {
@@ -169,6 +176,7 @@ export function SearchBox(props: { label: string; value: string; onChange(value:
     <div class="search-box">
       <Icon name="search" />
       <input
+        ref={input}
         type="search"
         aria-label={props.label}
         placeholder={props.label}

@@ -13,13 +13,21 @@ export const entityCount = (count: number) => counted(count, "web entity", "web 
 export const percent = (share: number) => `${number(share * 100)}%`;
 export const dateTime = (iso: string | null) => (iso ? dates.format(new Date(iso)) : "");
 
+/** A day that was chosen in UTC, and so is the same everywhere. */
+export const day = (iso: string) =>
+  new Date(iso).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+
+/** What the server accepts for a name typed with spaces. */
+export const corpusName = (typed: string) => typed.trim().replace(/\s+/g, "-");
+
 export function bytes(size: number): string {
   const power = Math.min(4, Math.floor(Math.log10(Math.max(size, 1)) / 3));
   return `${number(size / 1000 ** power)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
 }
 
-/** A URL as people say it: without its scheme or a last slash. */
-export const shortUrl = (url: string) => url.replace(/^https?:\/\//, "").replace(/\/$/, "");
+/** A URL without its scheme. A last slash stays after a path, as it makes another page. */
+export const shortUrl = (url: string) =>
+  url.replace(/^https?:\/\//, "").replace(/^([^/]*)\/$/, "$1");
 
 /** The non-empty lines of a text box. */
 export const linesOf = (text: string) =>

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 
 import type { CrawlSettings } from "../api/generated";
-import { Button, Dialog, Form, Loaded, Notice, TextField, change, go, useCall } from "../kit";
+import { Button, Dialog, Form, Loaded, Notice, TextField, change, day, go, useCall } from "../kit";
 import { CrawlLimits, CrawlOptions } from "./CrawlOptions";
 import { StartPageChecks } from "./StartPageChecks";
 import { namesOf, type Named } from "./statuses";
@@ -48,7 +48,7 @@ function Launch({ entities, defaults, onClose }: Props & { defaults: CrawlSettin
   return (
     <Form onSubmit={launch}>
       {settings.archive_date && (
-        <Notice>Pages come from a web archive, as of {settings.archive_date}.</Notice>
+        <Notice>Pages come from a web archive, as of {day(settings.archive_date)}.</Notice>
       )}
       <CrawlLimits settings={settings} update={update} />
       <details>

@@ -1,16 +1,35 @@
 import { useState } from "preact/hooks";
 
-import { Button, number, useLoad } from "../kit";
+import type { Entity } from "../api/generated";
+import { progress } from "../api/progress";
+import { Button, call, number, useLoad } from "../kit";
 import { CrawlDialog } from "./CrawlDialog";
-import { uncrawled } from "./crawlStates";
 import type { Named } from "./statuses";
 
 const COUNTED = 500;
 
+/** The IN entities that were never crawled, which sort before all others by their crawl's state. */
+async function uncrawled(limit = Infinity, signal?: AbortSignal): Promise<Entity[]> {
+  const found: Entity[] = [];
+  for (let size = 100; found.length < limit; size *= 4) {
+    const params = {
+      status: "IN",
+      sort: "crawl_state",
+      offset: found.length,
+      limit: Math.min(size, limit - found.length),
+    };
+    const batch = (await call("getWebEntities", params, signal)).filter((one) => !one.crawl_state);
+    for (const entity of batch) found.push(entity);
+    if (batch.length < params.limit) break;
+  }
+  return found;
+}
+
 /** How many IN entities were never crawled, in words; "" for none, undefined until known. */
 export function useUncrawledCount(): string | undefined {
-  const count = useLoad("uncrawled", (signal) => uncrawled(COUNTED, signal), { live: true }).data
-    ?.length;
+  // Pages that arrive do not change it. Crawls that start do.
+  const isCrawling = progress.use().current > 0;
+  const count = useLoad(isCrawling, (signal) => uncrawled(COUNTED, signal)).data?.length;
   if (count === undefined) return undefined;
   return count ? number(count) + (count === COUNTED ? "+" : "") : "";
 }

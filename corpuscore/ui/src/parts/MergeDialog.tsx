@@ -1,10 +1,16 @@
 import { useState } from "preact/hooks";
 
 import type { Entity } from "../api/generated";
-import { Button, Dialog, Form, SearchBox, curate, useCall } from "../kit";
+import { Button, Dialog, Form, SearchBox, StatusBadge, STATUSES, counted, curate } from "../kit";
+import { useCall } from "../kit";
 import { namesOf, type Named } from "./statuses";
 
 const CHOICES = 8;
+
+/** A merge keeps one status, so a judged site comes before one that is not. */
+const likeliestKept = (one: Entity, other: Entity) =>
+  STATUSES.indexOf(one.status) - STATUSES.indexOf(other.status) ||
+  other.crawled_pages - one.crawled_pages;
 
 export function merge(entities: Named[], into: Named) {
   const others = entities.filter(({ lru }) => lru !== into.lru);
@@ -19,17 +25,19 @@ export function MergeDialog(props: {
   onMerged(kept: Entity): void;
 }) {
   const { entities, onClose } = props;
-  const own = entities.length > 1 ? entities.slice(0, CHOICES) : [];
   const [query, setQuery] = useState("");
-  const [picked, setPicked] = useState(own[0]?.lru);
+  const [picked, setPicked] = useState<string>();
+  const urls = entities.map(({ lru }) => lru);
+  const own = useCall("findWebEntities", urls.length > 1 ? { urls } : null)
+    .data?.filter((entity) => entity !== null)
+    .sort(likeliestKept)
+    .slice(0, CHOICES);
   const found = useCall(
     "getWebEntities",
     query ? { query, sort: "-indegree", limit: CHOICES } : null,
   );
-  const choices = (found.data ?? own).filter(
-    ({ lru }) => entities.length > 1 || lru !== entities[0]!.lru,
-  );
-  const kept = choices.find(({ lru }) => lru === picked);
+  const choices = (found.data ?? own ?? []).filter(({ lru }) => urls.length > 1 || lru !== urls[0]);
+  const kept = choices.find(({ lru }) => lru === (picked ?? own?.[0]?.lru));
   const apply = async () => {
     const merged = kept && (await merge(entities, kept));
     if (!merged) return;
@@ -44,16 +52,20 @@ export function MergeDialog(props: {
       </p>
       <SearchBox label="Find a web entity to merge into" value={query} onChange={setQuery} />
       <Form onSubmit={apply}>
-        {choices.map(({ lru, name }) => (
-          <label key={lru} class="checkbox">
-            <input
-              type="radio"
-              name="kept"
-              checked={lru === picked}
-              onChange={() => setPicked(lru)}
-            />
-            {name}
-          </label>
+        {choices.map(({ lru, name, status, crawled_pages }) => (
+          <div key={lru} class="row">
+            <label class="checkbox grow">
+              <input
+                type="radio"
+                name="kept"
+                checked={lru === kept?.lru}
+                onChange={() => setPicked(lru)}
+              />
+              {name}
+            </label>
+            <small>{counted(crawled_pages, "page")} crawled</small>
+            <StatusBadge status={status} />
+          </div>
         ))}
         {found.data && !choices.length && <p class="muted">No other web entity matches.</p>}
         <footer>

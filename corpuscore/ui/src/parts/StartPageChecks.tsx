@@ -2,7 +2,6 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import type { StartPageCheck } from "../api/generated";
 import { Badge, Button, WebLink, call, counted, messageOf, number } from "../kit";
-import { movedTo } from "./crawlStates";
 import { FollowMove, StartPagesButton } from "./fixes";
 import type { Named } from "./statuses";
 
@@ -84,7 +83,8 @@ export function StartPageChecks(props: {
 function Trouble(props: { entity: Named; outcome: Outcome; onFixed(kept: Named): unknown }) {
   const { entity, outcome, onFixed } = props;
   const failed = typeof outcome === "string" ? [] : outcome.filter(({ ok }) => !ok);
-  const moved = failed.find(({ reason }) => movedTo(reason));
+  const moved = failed.find(({ cause }) => cause === "moved");
+  const isScript = failed.length > 0 && failed.every(({ cause }) => cause === "only_script");
   return (
     <li>
       <div class="grow">
@@ -100,6 +100,8 @@ function Trouble(props: { entity: Named; outcome: Outcome; onFixed(kept: Named):
       </div>
       {moved ? (
         <FollowMove entity={entity} url={moved.final_url} onFixed={onFixed} />
+      ) : isScript ? (
+        <small>A browser is offered once it is crawled</small>
       ) : (
         <StartPagesButton entity={entity} onSaved={() => onFixed(entity)} />
       )}

@@ -12,16 +12,17 @@ const STEPS = {
 
 /** How the latest study is going. Each of its steps refreshes the page. */
 export function StudyProgress() {
-  const { data: study, reload } = useCall("getTopicStudy", {});
+  const study = useCall(
+    "getTopicStudy",
+    {},
+    { poll: (latest) => latest?.state === "running" },
+  ).data;
   const stage = study && `${study.state} ${study.step}`;
   const earlier = useRef(stage);
   useEffect(() => {
     if (earlier.current && stage !== earlier.current) refresh();
     earlier.current = stage;
-    if (study?.state !== "running") return;
-    const timer = setTimeout(reload, 700);
-    return () => clearTimeout(timer);
-  }, [study]);
+  }, [stage]);
   if (study?.state === "running") return <Running study={study} />;
   if (!study?.reason) return null;
   return <Notice tone={study.state === "failed" ? "error" : "warning"}>{study.reason}</Notice>;

@@ -1,55 +1,53 @@
+import { useMemo } from "preact/hooks";
+
 import type { Params } from "../api/client";
-import type { CrawlDetails, Entity } from "../api/generated";
+import type { CrawlDetails } from "../api/generated";
 import { progress } from "../api/progress";
-import { Badge, call, useCall, type Answer, type Tone } from "../kit";
+import { Badge, call, useLoad, type Answer, type Tone } from "../kit";
 
 const TONES: Record<string, Tone> = { running: "accent", paused: "warning", failed: "error" };
 
 export const isActive = ({ state }: CrawlDetails) =>
   ["queued", "running", "paused"].includes(state);
 
-// A finished crawl says what went wrong only in its sentence. Tests hold these to the server's.
-export const movedTo = (reason: string | null) =>
-  /has moved to (\S+), which/.exec(reason ?? "")?.[1];
-export const needsBrowser = (reason: string | null) => /is only script/.test(reason ?? "");
+type Outcome = { state: string | null; cause?: CrawlDetails["cause"] };
 
-export const needsAttention = ({
-  state,
-  reason,
-}: Pick<CrawlDetails, "reason"> & { state: string | null }) =>
-  state === "failed" || (state === "finished" && (!!movedTo(reason) || needsBrowser(reason)));
+/** Why a crawl that finished may still have brought next to nothing. */
+const ODDITIES: Record<string, string> = { moved: "moved", only_script: "only script" };
+const oddityOf = ({ state, cause }: Outcome) => state === "finished" && ODDITIES[cause ?? ""];
 
-export function CrawlBadge({ state, reason }: { state: string | null; reason: string | null }) {
-  if (!state) return null;
-  const isOdd = state === "finished" && needsAttention({ state, reason });
+export const needsAttention = (crawl: Outcome) => crawl.state === "failed" || !!oddityOf(crawl);
+
+export function CrawlBadge(crawl: Outcome & { reason: string | null }) {
+  if (!crawl.state) return null;
+  const oddity = oddityOf(crawl);
   return (
-    <Badge tone={isOdd ? "warning" : TONES[state]} title={reason ?? undefined}>
-      {isOdd ? (movedTo(reason) ? "moved" : "only script") : state}
+    <Badge tone={oddity ? "warning" : TONES[crawl.state]} title={crawl.reason ?? undefined}>
+      {oddity || crawl.state}
     </Badge>
   );
 }
 
-/** Crawls, latest first, with the figures that the server pushes laid over them. */
-export function useCrawls(params: Params<"getCrawlDetails">): Answer<CrawlDetails[]> {
-  const answer = useCall("getCrawlDetails", params, { live: true });
-  const pushed = progress.use().crawls;
-  const fresh = (crawl: CrawlDetails) => (isActive(crawl) && pushed.get(crawl.id)) || crawl;
-  return { ...answer, data: answer.data?.map(fresh).reverse() };
-}
-
-/** The IN entities that were never crawled, which sort before all others by their crawl's state. */
-export async function uncrawled(limit = Infinity, signal?: AbortSignal): Promise<Entity[]> {
-  const found: Entity[] = [];
-  for (let size = 100; found.length < limit; size *= 4) {
-    const params = {
-      status: "IN",
-      sort: "crawl_state",
-      offset: found.length,
-      limit: Math.min(size, limit - found.length),
-    };
-    const batch = (await call("getWebEntities", params, signal)).filter((one) => !one.crawl_state);
-    for (const entity of batch) found.push(entity);
-    if (batch.length < params.limit) break;
-  }
-  return found;
+/** Crawls, latest first. They are read once; the server then pushes those that start or change. */
+export function useCrawls(
+  params: Params<"getCrawlDetails">,
+  entityId?: number,
+): Answer<CrawlDetails[]> {
+  const { crawls: pushed, stream } = progress.use();
+  const answer = useLoad([params, stream], async (signal) => ({
+    pushedBefore: progress.value.crawls,
+    read: await call("getCrawlDetails", params, signal),
+  }));
+  const data = useMemo(() => {
+    if (!answer.data) return undefined;
+    const crawls = new Map(answer.data.read.map((crawl) => [crawl.id, crawl]));
+    for (const [id, crawl] of pushed) {
+      // One under way is listed even if it is older than `params.limit` reaches.
+      const isNews =
+        crawl !== answer.data.pushedBefore.get(id) || (!crawls.has(id) && isActive(crawl));
+      if (isNews && crawl.entity_id === (entityId ?? crawl.entity_id)) crawls.set(id, crawl);
+    }
+    return [...crawls.values()].sort((one, other) => other.id - one.id);
+  }, [answer.data, pushed]);
+  return { ...answer, data };
 }

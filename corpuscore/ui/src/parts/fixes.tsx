@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 
 import type { CrawlDetails } from "../api/generated";
 import { Button, Dialog, Form, Loaded, TextField, change, curate, linesOf, useCall } from "../kit";
-import { isActive, movedTo, needsBrowser } from "./crawlStates";
+import { isActive } from "./crawlStates";
 import { merge } from "./MergeDialog";
 import type { Named } from "./statuses";
 
@@ -106,10 +106,10 @@ export function StartPagesButton({ entity, onSaved }: { entity: Named; onSaved()
 
 /** What can be done about a crawl as it stands: steer it, or mend what stopped it. */
 export function CrawlActions({ crawl }: { crawl: CrawlDetails }) {
-  const { id, name, depth, max_pages, state, reason } = crawl;
+  const { id, name, depth, max_pages, state, cause, moved_to } = crawl;
   const again = ({ lru }: Named, render?: boolean) =>
     change("crawl", { lrus: [lru], depth, max_pages, render });
-  const moved = movedTo(reason);
+
   if (isActive(crawl)) {
     return (
       <>
@@ -140,12 +140,12 @@ export function CrawlActions({ crawl }: { crawl: CrawlDetails }) {
       </>
     );
   }
-  if (moved) {
+  if (moved_to) {
     // What it was merged into may have been crawled already, or left out on purpose.
     const goOn = (kept: Named) => kept.lru === crawl.lru && again(kept);
-    return <FollowMove entity={crawl} url={moved} onFixed={goOn} />;
+    return <FollowMove entity={crawl} url={moved_to} onFixed={goOn} />;
   }
-  if (needsBrowser(reason)) {
+  if (cause === "only_script") {
     return (
       <Button small writes onClick={() => again(crawl, true)}>
         Crawl in a browser

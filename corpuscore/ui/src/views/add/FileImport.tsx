@@ -85,7 +85,7 @@ export function FileImport({ upload, onClose, onAddresses }: Props) {
         </div>
       </details>
       <Loaded answer={preview}>{(data) => <Rows preview={data} />}</Loaded>
-      <div class="row">
+      <div class="row stays-in-sight">
         <Button kind="primary" writes disabled={!found || preview.loading} onClick={start}>
           Import
         </Button>
@@ -163,6 +163,11 @@ function Columns(props: {
 
 function Rows({ preview }: { preview: ImportPreview }) {
   const { rows, total_rows, new_entities, known_entities } = preview;
+  const urls = rows.map(({ lru }) => lru);
+  const described = useCall("describeAddresses", urls.length ? { urls } : null, {
+    once: true,
+  }).data;
+  const boundaries = new Map(described?.map(({ input, stems }) => [input, stems?.at(-1)?.name]));
   return (
     <>
       <p>
@@ -189,11 +194,15 @@ function Rows({ preview }: { preview: ImportPreview }) {
           },
           { title: "Address", cell: (row) => row.address },
           {
-            title: "Web entity",
+            title: "Web entity, and its boundary",
+            width: "1.4fr",
             cell: (row) => (
               <>
                 <Badge tone={row.is_new ? "good" : "warning"}>{row.is_new ? "new" : "known"}</Badge>{" "}
                 {row.name}
+                {boundaries.get(row.lru) !== row.name && (
+                  <span class="aside muted">{boundaries.get(row.lru)}</span>
+                )}
               </>
             ),
           },

@@ -1,22 +1,18 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 
 import { Bar, Button, Card, Empty, Loaded, Notice, call, change, href, number } from "../../kit";
-import { refresh, useCall } from "../../kit";
+import { useCall } from "../../kit";
 import { CrawlDialog } from "../../parts/CrawlDialog";
 import type { Named } from "../../parts/statuses";
 import { Problems } from "./Problems";
 
-const POLL_MS = 300;
-
 export function ImportProgress({ id, onClose }: { id: number; onClose(): void }) {
-  const report = useCall("getImport", { id }, { once: true });
+  const report = useCall(
+    "getImport",
+    { id },
+    { once: true, poll: ({ state }) => state === "running" },
+  );
   const state = report.data?.state;
-  useEffect(() => {
-    if (state !== "running") return state && refresh();
-    const timer = setTimeout(report.reload, POLL_MS);
-    return () => clearTimeout(timer);
-  }, [report.data]);
-
   const imported =
     useCall("getImportedEntities", state === "finished" ? { id, status: "IN" } : null, {
       once: true,

@@ -14,10 +14,10 @@ export function Problems({ problems }: { problems: ImportProblem[] }) {
         maxRows={5}
         rowHeight={34}
         columns={[
-          { title: "No.", width: 60, numeric: true, cell: ({ line }) => line },
+          { title: "Row", width: 60, numeric: true, cell: ({ line }) => line },
           { title: "Problem", cell: ({ message }) => <span title={message}>{message}</span> },
           {
-            title: "It is",
+            title: "The row is",
             width: 110,
             cell: ({ skipped }) => (skipped ? "left out" : "taken"),
           },

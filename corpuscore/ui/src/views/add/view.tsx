@@ -2,9 +2,8 @@ import "./add.css";
 
 import { useState } from "preact/hooks";
 
-import { Store } from "../../app/store";
-import { Button, Card, Empty, FileDrop, Page, TextField, attempt, href } from "../../kit";
-import { queryString, request, useRoute } from "../../kit";
+import { Button, Card, Empty, FileDrop, Page, READ_ONLY, TextField, attempt } from "../../kit";
+import { href, queryString, request, useDraft, useSession } from "../../kit";
 import { CrawlDialog } from "../../parts/CrawlDialog";
 import type { Named } from "../../parts/statuses";
 import { Boundaries } from "./Boundaries";
@@ -15,13 +14,9 @@ export interface Added {
   toCrawl: Named[];
 }
 
-// By corpus, so that a look at another view loses nothing typed.
-const drafts = new Store<Record<string, string>>({});
-
 export function AddSites() {
-  const { corpus } = useRoute();
-  const text = drafts.use()[corpus] ?? "";
-  const setText = (typed: string) => drafts.set({ ...drafts.value, [corpus]: typed });
+  const [text = "", setText] = useDraft<string>("addresses");
+  const { canWrite } = useSession();
   const [upload, setUpload] = useState<Upload>();
   const [added, setAdded] = useState<Added>();
   const send = async (file: File) => {
@@ -42,7 +37,9 @@ export function AddSites() {
       title="Add sites"
       lead="Each becomes a web entity with the status IN. You choose where it starts and ends."
     >
-      {added && !upload ? (
+      {!canWrite ? (
+        <Empty icon="plus" title={READ_ONLY} />
+      ) : added && !upload ? (
         <Next added={added} onMore={close} />
       ) : upload ? (
         <FileImport
@@ -66,8 +63,8 @@ export function AddSites() {
             />
             <FileDrop onFile={send}>
               <strong>Or drop a file</strong>
-              <br />A spreadsheet, CSV or list, an export from Hyphe, a WARC, or a zip of saved
-              pages
+              <br />A spreadsheet, CSV or list, an export from Hyphe or Gephi, a WARC, or a zip of
+              saved pages
             </FileDrop>
           </div>
           <Boundaries

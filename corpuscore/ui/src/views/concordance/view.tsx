@@ -24,7 +24,12 @@ export function Concordance() {
   return (
     <Page title="Concordance" lead="See how words are used." fill={tab !== "frequencies"}>
       <div class="row search-question">
-        <SearchBox label="Words, separated by commas" value={text} onChange={setText} />
+        <SearchBox
+          autofocus={!text}
+          label="Words, separated by commas"
+          value={text}
+          onChange={setText}
+        />
         <Checkbox
           label="All forms of each word"
           value={Boolean(lemmas)}
@@ -112,15 +117,17 @@ function LinesTab({ question }: { question: Question }) {
           value={Boolean(seed)}
           onChange={(drawn) => setSeed(drawn ? String(1 + Math.floor(Math.random() * 9999)) : "")}
         />
-        <span class="muted grow" role="status">
+        <span class="muted" role="status">
           {lines.data && summary}
         </span>
-        <Button icon="download" disabled={!count} onClick={() => save("csv")}>
-          CSV
-        </Button>
-        <Button icon="download" disabled={!count} onClick={() => save("jsonl")}>
-          JSON Lines
-        </Button>
+        <div class="row push">
+          <Button icon="download" disabled={!count} onClick={() => save("csv")}>
+            CSV
+          </Button>
+          <Button icon="download" disabled={!count} onClick={() => save("jsonl")}>
+            JSON Lines
+          </Button>
+        </div>
       </div>
       <Loaded answer={lines}>
         {(found) =>

@@ -15,7 +15,7 @@ const COLUMNS: Column<CrawlDetails>[] = [
     cell: (crawl) => <EntityLink entity={crawl.entity_id}>{crawl.name}</EntityLink>,
   },
   { title: "State", width: 100, cell: (crawl) => <CrawlBadge {...crawl} /> },
-  { title: "Pages", width: 70, needs: 740, numeric: true, cell: (crawl) => number(crawl.pages) },
+  { title: "Pages", width: 64, numeric: true, cell: (crawl) => number(crawl.pages) },
   {
     title: "Failed",
     width: 66,
@@ -27,7 +27,7 @@ const COLUMNS: Column<CrawlDetails>[] = [
   {
     title: "Actions",
     head: "",
-    width: 206,
+    width: 196,
     numeric: true,
     cell: (crawl) => (
       <div key={crawl.id} class="row">

@@ -1,8 +1,10 @@
 import { useState } from "preact/hooks";
 
+import type { CrawlSettings } from "../../api/generated";
 import { progress } from "../../api/progress";
 import { Button, Dialog, Form, Notice, NumberField, change, counted, entityCount } from "../../kit";
 import { useCall } from "../../kit";
+import { CrawlLimits } from "../../parts/CrawlOptions";
 
 /** The snowballs under way, or else how the last one ended. */
 export function Snowballs() {
@@ -49,13 +51,15 @@ export function SnowballDialog({ onClose }: { onClose(): void }) {
       onChange={(value) => setLimits({ ...limits, [key]: value })}
     />
   );
-  const start = async () => (await change("snowball", limits)) && onClose();
+  const defaults = useCall("getCrawlSettings", {}, { once: true }).data;
+  const [each, setEach] = useState<Partial<CrawlSettings>>({});
+  const start = async () => (await change("snowball", { ...limits, ...each })) && onClose();
   return (
     <Dialog title="Snowball" onClose={onClose}>
       <p class="muted">
         Crawls your new sites, then sets to IN and crawls the sites that enough of yours cite,
-        without asking you. Large platforms are never taken in. Crawls follow this corpus’s
-        settings.
+        without asking you. Large platforms are never taken in. Undo does not take them back out:
+        find them by their tag, “snowball round”.
       </p>
       <Form onSubmit={start}>
         {field("min_citations", "Take in a site when this many IN sites cite it")}
@@ -63,6 +67,12 @@ export function SnowballDialog({ onClose }: { onClose(): void }) {
           {field("rounds", "Rounds")}
           {field("max_entities", "Sites to take in, at most")}
         </div>
+        {defaults && (
+          <CrawlLimits
+            settings={{ ...defaults, ...each }}
+            update={(changes) => setEach({ ...each, ...changes })}
+          />
+        )}
         <footer>
           <Button onClick={onClose}>Cancel</Button>
           <Button kind="primary" icon="play" submit>

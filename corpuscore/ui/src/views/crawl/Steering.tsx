@@ -1,8 +1,10 @@
+import { useState } from "preact/hooks";
+
 import type { CrawlDetails } from "../../api/generated";
-import { Button, attempt, call, counted, refresh, useRoute } from "../../kit";
+import { Button, Confirm, callEach, counted, refresh } from "../../kit";
 
 export function Steering({ active }: { active: CrawlDetails[] }) {
-  const { corpus } = useRoute();
+  const [isCancelling, setCancelling] = useState(false);
   const paused = active.filter(({ state }) => state === "paused");
   const speed = active.reduce(
     (sum, crawl) => sum + (crawl.state === "running" ? crawl.pages_per_second : 0),
@@ -10,8 +12,12 @@ export function Steering({ active }: { active: CrawlDetails[] }) {
   );
   const toAll = async (method: "pauseCrawl" | "resumeCrawl" | "cancelCrawl") => {
     // The waiting ones first, or each would start as a running one stops.
-    for (const { id } of active) await attempt(() => call(method, { id }, undefined, corpus));
-    refresh();
+    const failures = await callEach(
+      method,
+      active.map(({ id }) => ({ id })),
+    ).finally(refresh);
+    // A few may have ended by themselves meanwhile.
+    if (failures.length === active.length) throw new Error(failures[0]);
   };
   return (
     <>
@@ -25,9 +31,19 @@ export function Steering({ active }: { active: CrawlDetails[] }) {
           Pause all
         </Button>
       )}
-      <Button writes onClick={() => toAll("cancelCrawl")}>
+      <Button writes onClick={() => setCancelling(true)}>
         Cancel all
       </Button>
+      {isCancelling && (
+        <Confirm
+          title={`Cancel ${counted(active.length, "crawl")}?`}
+          verb="Cancel them"
+          onConfirm={() => toAll("cancelCrawl")}
+          onClose={() => setCancelling(false)}
+        >
+          The pages fetched so far are kept, but a cancelled crawl cannot be resumed.
+        </Confirm>
+      )}
     </>
   );
 }

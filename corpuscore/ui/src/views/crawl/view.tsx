@@ -39,7 +39,7 @@ export function Crawls() {
           all.length ? (
             <Latest
               crawls={all}
-              onOlder={all.length === limit ? () => setLimit(undefined) : undefined}
+              onOlder={limit && all.length >= limit ? () => setLimit(undefined) : undefined}
             />
           ) : (
             <Empty

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 
 import type { Entity, EntityDetails } from "../../api/generated";
 import { Button, Card, EntityLink, Form, Loaded, StatusBadge, TextField, curate } from "../../kit";
-import { dateTime, href, linesOf, useCall } from "../../kit";
+import { dateTime, href, linesOf, useCall, useDraft } from "../../kit";
 import { TagDialog } from "../../parts/TagDialog";
 
 const NESTED_SHOWN = 50;
@@ -28,19 +28,20 @@ function Description({ entity }: { entity: EntityDetails }) {
     notes: entity.notes,
   };
   // Only what was edited is sent, so that a guessed home page does not become a chosen one.
-  const [edited, setEdited] = useState<Partial<typeof stored>>({});
+  const [draft, setDraft] = useDraft<Partial<typeof stored>>(`entity ${entity.id}`);
+  const edited = draft ?? {};
   const bound = (key: keyof typeof stored) => ({
     value: edited[key] ?? stored[key],
-    onChange: (text: string) => setEdited({ ...edited, [key]: text }),
+    onChange: (text: string) => setDraft({ ...edited, [key]: text }),
   });
   const save = async () => {
     const start_pages = edited.start_pages === undefined ? undefined : linesOf(edited.start_pages);
     if (await curate("WebEntity.update", { lru: entity.lru, ...edited, start_pages }, "Saved."))
-      setEdited({});
+      setDraft(undefined);
   };
   return (
     <Card>
-      <Form onSubmit={save}>
+      <Form writes onSubmit={save}>
         <TextField label="Name" required {...bound("name")} />
         <TextField label="Home page" {...bound("homepage")} />
         <TextField
@@ -51,9 +52,14 @@ function Description({ entity }: { entity: EntityDetails }) {
         />
         <TextField label="Notes" rows={4} {...bound("notes")} />
         <div class="row">
-          <Button kind="primary" submit writes disabled={!Object.keys(edited).length}>
+          <Button kind="primary" submit writes disabled={!draft}>
             Save
           </Button>
+          {draft && (
+            <Button kind="quiet" onClick={() => setDraft(undefined)}>
+              Discard
+            </Button>
+          )}
           <small class="push">First seen {dateTime(entity.first_seen)}</small>
         </div>
       </Form>
@@ -147,7 +153,7 @@ function Prefixes({ entity: { lru, prefixes } }: { entity: Entity }) {
           </ul>
         )}
       </Loaded>
-      <Form class="row" onSubmit={add}>
+      <Form writes class="row" onSubmit={add}>
         <div class="grow">
           <TextField
             bare

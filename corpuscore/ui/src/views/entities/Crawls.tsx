@@ -6,7 +6,7 @@ import { CrawlActions } from "../../parts/fixes";
 
 export function Crawls({ entity }: { entity: Entity }) {
   return (
-    <Loaded answer={useCrawls({ lru: entity.lru })}>
+    <Loaded answer={useCrawls({ lru: entity.lru }, entity.id)}>
       {([latest, ...earlier]) =>
         latest ? (
           <>

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 
 import type { Entity } from "../../api/generated";
-import { Button, Empty, Failure, Loading, Page, SearchBox, Segmented } from "../../kit";
+import { Badge, Button, Empty, Failure, Loading, Page, SearchBox, Segmented } from "../../kit";
 import { StatusBadge, STATUSES, Table, TagList, call, entityCount, entityHref } from "../../kit";
 import { href, number, setQuery, useCall, usePaged, useParam, useSession } from "../../kit";
-import { type Column } from "../../kit";
+import { type Column, type Status } from "../../kit";
 import { CrawlDialog } from "../../parts/CrawlDialog";
 import { CrawlBadge } from "../../parts/crawlStates";
 import { EntityName } from "../../parts/EntityName";
@@ -45,7 +45,14 @@ const COLUMNS: Column<Entity>[] = [
     width: 100,
     sort: "-crawl_state",
     needs: 800,
-    cell: (entity) => <CrawlBadge state={entity.crawl_state} reason={entity.crawl_reason} />,
+    cell: ({ crawl_state: state, crawl_reason: reason, crawled_pages }) =>
+      state === "finished" && !crawled_pages ? (
+        <Badge tone="warning" title={reason ?? undefined}>
+          no pages
+        </Badge>
+      ) : (
+        <CrawlBadge state={state} reason={reason} />
+      ),
   },
   figure("Crawled", "crawled_pages", "Pages fetched"),
   figure("Known", "pages", "Pages fetched or linked to", 1000),
@@ -79,11 +86,20 @@ export function EntityList() {
   }>();
   const close = () => setDialog(undefined);
 
+  const decide = async (entities: Named[], status: Status) => {
+    // Rows that leave the list must not stay selected unseen.
+    if (
+      (await setStatus(entities, status)) !== undefined &&
+      filter.status &&
+      filter.status !== status
+    )
+      selection.clear();
+  };
   const onKey = (key: string, row: Entity) => {
     const entities = selection.chosen.length ? selection.chosen : [row];
     const [status, kind] = [STATUS_KEYS[key], ({ t: "tag", m: "merge", c: "crawl" } as const)[key]];
     if (key === " " || key === "x") selection.toggle(row);
-    else if (status && canWrite) void setStatus(entities, status);
+    else if (status && canWrite) void decide(entities, status);
     else if (kind && canWrite) setDialog({ kind, entities });
     else return false;
     return true;
@@ -165,11 +181,7 @@ export function EntityList() {
         />
       )}
       <SelectionBar selection={selection} idle={keys}>
-        <DecisionButtons
-          onDecide={(status) =>
-            setStatus(selection.chosen, status).then(() => filter.status && selection.clear())
-          }
-        />
+        <DecisionButtons onDecide={(status) => decide(selection.chosen, status)} />
         <Button small writes icon="tag" onClick={opener("tag")}>
           Tag
         </Button>

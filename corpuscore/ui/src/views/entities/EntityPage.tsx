@@ -66,7 +66,7 @@ function Details({ entity }: { entity: EntityDetails }) {
       lead={entity.homepage && <WebLink url={entity.homepage} />}
       actions={actions}
     >
-      {needsAttention({ state: entity.crawl_state, reason: entity.crawl_reason }) &&
+      {needsAttention({ state: entity.crawl_state, cause: entity.crawl_cause }) &&
         tab !== "crawls" && (
           <Notice tone="warning">
             {entity.crawl_reason}{" "}

@@ -1,14 +1,16 @@
 import { useEffect } from "preact/hooks";
 
 import type { Page } from "../../api/generated";
-import { Dialog, Loaded, WebLink, call, dateTime, href, queryString, request } from "../../kit";
-import { useCall, useLoad } from "../../kit";
+import { Dialog, Loaded, WebLink, dateTime, href, queryString, request, useCall } from "../../kit";
+import { useLoad } from "../../kit";
 
 export function PageDialog({
   page: { url, title, fetched_at, crawled },
+  hasScreenshot,
   onClose,
 }: {
   page: Page;
+  hasScreenshot: boolean;
   onClose(): void;
 }) {
   const explanation = useCall("explainPage", { url });
@@ -22,7 +24,7 @@ export function PageDialog({
       <Loaded answer={explanation}>
         {({ reason }) => (
           <p>
-            {reason} <span class="muted">{dateTime(fetched_at)}</span>
+            {reason} {fetched_at && <span class="muted">({dateTime(fetched_at)})</span>}
           </p>
         )}
       </Loaded>
@@ -33,7 +35,7 @@ export function PageDialog({
           </WebLink>
         </p>
       )}
-      {crawled && <Screenshot url={url} />}
+      {hasScreenshot && <Screenshot url={url} />}
       {crawled && (
         <footer>
           <a class="button" href={href("text", { url })}>
@@ -47,12 +49,8 @@ export function PageDialog({
 
 function Screenshot({ url }: { url: string }) {
   const source = useLoad(url, async (signal) => {
-    const [owner] = await call("findWebEntities", { urls: [url] }, signal);
-    const taken = owner ? await call("getScreenshots", { lru: owner.lru }, signal) : [];
-    if (!taken.some((screenshot) => screenshot.url === url)) return undefined;
-    return URL.createObjectURL(
-      await (await request(`screenshot${queryString({ url })}`, { signal })).blob(),
-    );
+    const response = await request(`screenshot${queryString({ url })}`, { signal });
+    return URL.createObjectURL(await response.blob());
   }).data;
   useEffect(() => () => source && URL.revokeObjectURL(source), [source]);
   return source ? (

@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 
 import type { Entity, Page } from "../../api/generated";
 import { Badge, Button, Empty, Loaded, Segmented, Table, WebLink, attempt, call } from "../../kit";
@@ -40,6 +40,7 @@ function MostCited({ entity }: { entity: Entity }) {
   const cited = useCall("WebEntity.getMostCitedPages", { lru: entity.lru, limit: MOST_CITED });
   return (
     <PageTable
+      lru={entity.lru}
       answer={cited}
       extra={{
         title: "Cited by",
@@ -69,6 +70,7 @@ function InOrder({ entity: { lru }, crawled }: { entity: Entity; crawled?: boole
   };
   return (
     <PageTable
+      lru={lru}
       answer={{ ...first, data: pages }}
       onEnd={readOn}
       extra={{
@@ -82,8 +84,15 @@ function InOrder({ entity: { lru }, crawled }: { entity: Entity; crawled?: boole
   );
 }
 
-function PageTable(props: { answer: Answer<Row[]>; extra: Column<Row>; onEnd?(): void }) {
+function PageTable(props: {
+  lru: string;
+  answer: Answer<Row[]>;
+  extra: Column<Row>;
+  onEnd?(): void;
+}) {
   const [open, setOpen] = useState<Page>();
+  const screenshots = useCall("getScreenshots", { lru: props.lru }).data;
+  const pictured = useMemo(() => new Set(screenshots?.map(({ url }) => url)), [screenshots]);
   const columns: Column<Row>[] = [
     { title: "Page", cell: ({ url }) => <WebLink url={url} /> },
     {
@@ -100,10 +109,11 @@ function PageTable(props: { answer: Answer<Row[]>; extra: Column<Row>; onEnd?():
     {
       title: "Details",
       head: "",
-      width: 84,
+      width: 108,
+      numeric: true,
       cell: (page) => (
         <Button small kind="quiet" onClick={() => setOpen(page)}>
-          Details
+          {pictured.has(page.url) ? "Screenshot" : "Details"}
         </Button>
       ),
     },
@@ -125,7 +135,13 @@ function PageTable(props: { answer: Answer<Row[]>; extra: Column<Row>; onEnd?():
                 want: (_, last) => last > pages.length - 50 && props.onEnd?.(),
               }}
             />
-            {open && <PageDialog page={open} onClose={() => setOpen(undefined)} />}
+            {open && (
+              <PageDialog
+                page={open}
+                hasScreenshot={pictured.has(open.url)}
+                onClose={() => setOpen(undefined)}
+              />
+            )}
           </>
         ) : (
           <Empty icon="text" title="No such pages yet" />

@@ -56,9 +56,12 @@ const EXPORTS: { what: string; title: string; about: string; formats: Record<str
 
 export function Exports() {
   const [status, checkboxes] = useStatusFilter(STATUSES);
-  const [tag, setTag] = useParam("tag");
-  const count =
-    useCall("countWebEntities", status.length ? { status, tags: tagQuery(tag) } : null).data ?? 0;
+  const [wanted, setTag] = useParam("tag");
+  const tag = tagParameter(wanted) && wanted;
+  const count = useCall(
+    "countWebEntities",
+    status.length ? { status, tags: tagQuery(tag) } : null,
+  ).data;
   const filter = {
     status: status.length < STATUSES.length ? status.join(",") : undefined,
     tag: tagParameter(tag),
@@ -71,7 +74,7 @@ export function Exports() {
           {checkboxes}
           <TagFilter bare valuesOnly value={tag} onChange={setTag} />
           <span class="muted push" role="status">
-            {entityCount(count)}
+            {(count !== undefined || !status.length) && entityCount(count ?? 0)}
           </span>
         </div>
         <ul class="lines roomy">

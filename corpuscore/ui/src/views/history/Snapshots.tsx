@@ -39,7 +39,7 @@ export function Snapshots() {
                 ))}
               </ul>
             )}
-            <Form class="row" onSubmit={take}>
+            <Form writes class="row" onSubmit={take}>
               <TextField
                 bare
                 label="Name of the snapshot"

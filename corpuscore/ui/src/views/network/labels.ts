@@ -2,7 +2,7 @@ export const FONT = '"Inter Variable", system-ui, sans-serif';
 
 export interface Label {
   text: string;
-  /** Its node on the screen. The text goes under it. */
+  /** Its node on the screen. The text goes under it, or above if need be. */
   x: number;
   y: number;
   radius: number;
@@ -14,11 +14,15 @@ interface Pen {
   scale: number;
 }
 
-export function writeLabel({ context, ink, scale }: Pen, { text, x, y, radius }: Label): void {
+export function writeLabel(
+  { context, ink, scale }: Pen,
+  { text, x, y, radius }: Label,
+  side = 1,
+): void {
   Object.assign(context, {
     font: `500 ${11.5 * scale}px ${FONT}`,
     textAlign: "center",
-    textBaseline: "top",
+    textBaseline: side > 0 ? "top" : "bottom",
   });
   Object.assign(context, {
     lineWidth: 3 * scale,
@@ -26,8 +30,8 @@ export function writeLabel({ context, ink, scale }: Pen, { text, x, y, radius }:
     strokeStyle: ink.paper,
     fillStyle: ink.text,
   });
-  context.strokeText(text, x, y + radius + 2 * scale);
-  context.fillText(text, x, y + radius + 2 * scale);
+  context.strokeText(text, x, y + side * (radius + 2 * scale));
+  context.fillText(text, x, y + side * (radius + 2 * scale));
 }
 
 /** Write labels in the order given, leaving out each that could be taken for an earlier one's. */
@@ -39,11 +43,18 @@ export function writeApart(pen: Pen, labels: Iterable<Label>, most: number): voi
     const { text, x, y, radius } = label;
     // Measuring every candidate would cost more than it gains.
     const [halfWidth, halfHeight] = [(text.length * 3.2 + 4) * pen.scale, 9 * pen.scale];
-    const words = { x, y: y + radius + halfHeight, halfWidth, halfHeight };
+    const words = (side: number) => ({
+      x,
+      y: y + side * (radius + halfHeight),
+      halfWidth,
+      halfHeight,
+    });
     const node = { x, y, halfWidth: radius * 0.8, halfHeight: radius * 0.8 };
-    if (taken.some((box) => touch(box, words) || touch(box, node))) continue;
-    taken.push(words, node);
-    writeLabel(pen, label);
+    const isFree = (wanted: Box) => !taken.some((box) => touch(box, wanted));
+    const side = isFree(node) && [1, -1].find((one) => isFree(words(one)));
+    if (!side) continue;
+    taken.push(words(side), node);
+    writeLabel(pen, label, side);
     room--;
   }
 }

@@ -19,6 +19,8 @@ export interface Look {
 
 const REACH_PIXELS = 5;
 const CROWD = 10_000;
+/** Up to this many nodes, each is labelled that has room. */
+const FEW = 80;
 
 export const inkOf = (isDark: boolean) =>
   isDark ? { paper: "#1b2023", text: "#e4e8e9" } : { paper: "#ffffff", text: "#1d2527" };
@@ -162,7 +164,9 @@ export class Picture {
   private writeLabels(): void {
     const { width, height } = this.sigma.getDimensions();
     const room =
-      (width * height) / this.scale ** 2 / 26_000 / Math.sqrt(this.sigma.getCamera().ratio);
+      this.shape.order <= FEW
+        ? FEW
+        : (width * height) / this.scale ** 2 / 26_000 / Math.sqrt(this.sigma.getCamera().ratio);
     const context = this.sigma.getCanvases().labels!.getContext("2d")!;
     writeApart(
       this.pen(context),

@@ -51,6 +51,11 @@ export function NetworkPage() {
       ) : (
         <TagFilter bare value={tag} onChange={setTag} />
       )}
+      {!around && (
+        <a class="button" href={href("exports", { status: status.join(","), tag })}>
+          Export
+        </a>
+      )}
       {tick !== tickWhenRead.current && (
         <Button icon="redo" onClick={network.reload}>
           Take in new links

@@ -5,7 +5,7 @@ import type { ComponentChildren } from "preact";
 import type { Summary } from "../../api/generated";
 import { progress } from "../../api/progress";
 import { Bar, Card, EntityLink, Icon, Loaded, Page, Stat, StatusBadge, STATUSES } from "../../kit";
-import { counted, dateTime, href, number, useCall } from "../../kit";
+import { counted, dateTime, day, href, number, useCall } from "../../kit";
 import { CrawlNew, useUncrawledCount } from "../../parts/CrawlNew";
 
 const MEANINGS = {
@@ -17,8 +17,12 @@ const MEANINGS = {
 
 export function Overview() {
   const summary = useCall("getSummary", {}, { live: true });
+  const archived = useCall("getCrawlSettings", {}, { once: true }).data?.archive_date;
   return (
-    <Page title="Overview">
+    <Page
+      title="Overview"
+      lead={archived && `The web as it was on ${day(archived)}, from an archive.`}
+    >
       <Loaded answer={summary}>
         {(counts) => (
           <>
@@ -117,8 +121,11 @@ function Words() {
 
 function Figures({ summary }: { summary: Summary }) {
   const cited =
-    useCall("getWebEntities", { status: "IN", sort: "-indegree", limit: 10 }, { live: true })
-      .data ?? [];
+    useCall(
+      "getWebEntities",
+      { status: "IN", sort: "-indegree", limit: 10 },
+      { live: true },
+    ).data?.filter(({ indegree }) => indegree) ?? [];
   const steps = useCall("getHistory", { limit: 5 }).data ?? [];
   return (
     <>
@@ -162,7 +169,7 @@ function Figures({ summary }: { summary: Summary }) {
             </Card>
           )}
         </div>
-        {!!cited[0]?.indegree && (
+        {cited.length > 0 && (
           <Card
             title="Most cited in the study"
             lead="By the number of web entities that link to each."

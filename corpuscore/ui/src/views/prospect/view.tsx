@@ -33,13 +33,15 @@ export function Prospect() {
             ["UNDECIDED", "Undecided"],
           ]}
         />
-        <span class="muted">cited by at least</span>
-        <NumberField
-          bare
-          label="Cited by at least this many IN sites"
-          value={filter.min_cited_by_in}
-          onChange={(value) => setLeast(String(value))}
-        />
+        <div class="row">
+          <span class="muted">cited by at least</span>
+          <NumberField
+            bare
+            label="Cited by at least this many IN sites"
+            value={filter.min_cited_by_in}
+            onChange={(value) => setLeast(String(value))}
+          />
+        </div>
       </div>
       <Prospects key={JSON.stringify(filter)} filter={filter} />
     </Page>
@@ -67,7 +69,7 @@ function Prospects({
       for (const [lru] of stored) decided.delete(lru);
       return found;
     },
-    { isHidden: ({ lru }) => decided.has(lru) },
+    ({ lru }) => decided.has(lru),
   );
   const selection = useSelection(filter, rows, slice);
   const [place, setPlace] = useState(0);

@@ -18,6 +18,7 @@ export function Search() {
     <Page title="Search" lead="Find pages by their clean text.">
       <div class="row search-question">
         <SearchBox
+          autofocus={!query}
           label="Words to search for"
           value={query}
           onChange={(q) => setQuery({ q, from: null })}
@@ -125,8 +126,9 @@ function Hit({ hit }: { hit: SearchHit }) {
 }
 
 function HitsByEntity({ query }: { query: string }) {
-  const entities = useCall("countHits", { query, ...usePageFilter() }).data ?? [];
+  const entities = useCall("countHits", { query, ...usePageFilter() }).data;
   const chosen = useChosen();
+  if (!entities) return null;
   return (
     <Card
       title={`In ${counted(entities.length, "web entity", "web entities")}`}

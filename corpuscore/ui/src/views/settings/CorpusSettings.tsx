@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 
 import type { Discrepancy } from "../../api/generated";
-import { Button, Card, Confirm, Form, Notice, TextField, call, counted, go } from "../../kit";
-import { useRoute, useSession } from "../../kit";
+import { Button, Card, Confirm, Form, Notice, TextField, call, corpusName } from "../../kit";
+import { counted, go, useRoute, useSession } from "../../kit";
 
 export function CorpusSettings() {
   const { corpus } = useRoute();
@@ -13,7 +13,7 @@ export function CorpusSettings() {
     go(
       "settings",
       { tab: "corpus" },
-      (await call("renameCorpus", { name: corpus, new_name: name.trim() })).name,
+      (await call("renameCorpus", { name: corpus, new_name: corpusName(name) })).name,
     );
   const remove = async () => {
     await call("deleteCorpus", { name: corpus });

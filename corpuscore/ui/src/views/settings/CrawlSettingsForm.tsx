@@ -18,7 +18,10 @@ export function CrawlSettingsForm({ stored }: { stored: CrawlSettings }) {
     );
   };
   return (
-    <Form onSubmit={() => change("setCrawlSettings", { settings: changed }, "Settings saved.")}>
+    <Form
+      writes
+      onSubmit={() => change("setCrawlSettings", { settings: changed }, "Settings saved.")}
+    >
       <Card
         title="What to fetch"
         lead="For this corpus's new crawls. Each can differ when you start it."
@@ -54,7 +57,7 @@ export function CrawlSettingsForm({ stored }: { stored: CrawlSettings }) {
           />
           <NumberField
             label="Give or take, in days"
-            min={1}
+            hint="0 takes the nearest copy at any distance."
             value={settings.archive_days}
             onChange={(archive_days) => update({ archive_days })}
           />

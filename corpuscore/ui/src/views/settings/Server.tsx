@@ -68,7 +68,7 @@ export function Tokens() {
       </Form>
       {made && (
         <Notice tone="good">
-          The token for {made.name}, shown only this once: <code>{made.secret}</code>
+          The token for {made.name}, shown only this once: <code class="secret">{made.secret}</code>
         </Notice>
       )}
       {doomed && (
@@ -88,9 +88,14 @@ export function Tokens() {
 export function Workers() {
   return (
     <Card title="Workers" lead="The processes or machines that fetch pages.">
-      <Loaded answer={useCall("getWorkers", {}, { live: true })}>
-        {({ workers, waiting_reason }) => (
+      <Loaded answer={useCall("getWorkers", {}, { poll: () => true })}>
+        {({ scheduler, workers, waiting_reason }) => (
           <>
+            {scheduler && (
+              <p>
+                Through the Dask scheduler at <code>{scheduler}</code>.
+              </p>
+            )}
             {waiting_reason && <Notice tone="warning">{waiting_reason}</Notice>}
             <ul class="lines">
               {workers.map(({ name, crawlers, problem }) => (

@@ -1,7 +1,6 @@
-import { setToken, token } from "../../api/client";
 import { theme } from "../../app/theme";
-import { Button, Card, Loaded, Page, Segmented, Tabs, useCall, useParam } from "../../kit";
-import { useSession } from "../../kit";
+import { Card, Loaded, Page, Segmented, Tabs, useCall, useParam, useSession } from "../../kit";
+import { TokenInUse } from "../../parts/TokenInUse";
 import { CorpusSettings } from "./CorpusSettings";
 import { CrawlSettingsForm } from "./CrawlSettingsForm";
 import { Tokens, Workers } from "./Server";
@@ -53,7 +52,6 @@ function Crawling() {
 }
 
 function ThisBrowser() {
-  const { status } = useSession();
   return (
     <>
       <Card
@@ -71,13 +69,7 @@ function ThisBrowser() {
           />
         }
       />
-      {token.use() && (
-        <Card
-          title="Token"
-          lead={`You are here as ${status.user ?? "the server's owner"}.`}
-          actions={<Button onClick={() => setToken("")}>Forget the token</Button>}
-        />
-      )}
+      <TokenInUse />
     </>
   );
 }

@@ -2,17 +2,14 @@ import { useState } from "preact/hooks";
 
 import type { AnnotationPage } from "../../api/generated";
 import { Button, Select, TextField, WebLink, attempt, call, change, counted, go } from "../../kit";
-import { saveFile, toast, useRoute } from "../../kit";
+import { saveFile, toast, useDraft, useSession } from "../../kit";
 import { StoredPage, enclosing } from "./StoredPage";
 import { TAG_NAMES, isKept, type Mode, type Tag } from "./tags";
 
 const NAME_KEY = "corpuscore.annotator";
 const [OWN, MODEL, MERGED] = ["\nown", "\nmodel", "\nmerged"];
 
-/** Unsaved corrections outlive a visit to another view, and warn before the tab is closed. */
-const drafts = new Map<string, Tag[]>();
 const skipped = new Set<string>();
-addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
 export const annotatorName = () => localStorage.getItem(NAME_KEY) ?? "";
 
@@ -27,28 +24,25 @@ export async function openLeastSure(mode: Mode): Promise<void> {
 
 export function Editor({ page }: { page: AnnotationPage }) {
   const { url, mode, blocks } = page;
-  const key = [useRoute().corpus, mode, url].join(" ");
-  const [name, setName] = useState(annotatorName);
+  const { canWrite, status } = useSession();
+  const [name, setName] = useState(annotatorName() || (status.user ?? ""));
   const [shown, setShown] = useState(OWN);
-  const [draft, setDraft] = useState(drafts.get(key));
+  const [draft, keep] = useDraft<Tag[]>(`tags ${mode} ${url}`);
   const [[anchor, cursor], select] = useState([-1, -1]);
   const [from, to] = [Math.min(anchor, cursor), Math.max(anchor, cursor)];
 
   const tagsBy = (who: string) => page.annotations.find((one) => one.annotator === who)?.tags;
   const modelTags = blocks.map((block) => block.tag);
-  const saved = tagsBy(name.trim());
+  // Until the page is read again, or the old tags would flash back.
+  const [justSaved, setJustSaved] = useState<{ page: AnnotationPage; tags: Tag[] }>();
+  const saved = justSaved?.page === page ? justSaved.tags : tagsBy(name.trim());
   const own = (draft?.length === blocks.length ? draft : saved) ?? modelTags;
   const tags =
     shown === OWN ? own : ((shown === MERGED ? page.merged : tagsBy(shown)) ?? modelTags);
   const corrected = tags.map((tag, block) => tag !== modelTags[block]);
 
-  const keep = (changed: Tag[] | undefined) => {
-    if (changed) drafts.set(key, changed);
-    else drafts.delete(key);
-    setDraft(changed);
-  };
   const paint = (tag: Tag, first = from, last = to) => {
-    if (first < 0) return;
+    if (first < 0 || !canWrite) return;
     if (shown !== OWN) return toast("Show your own tags to correct them.");
     keep(own.map((old, block) => (block >= first && block <= last ? tag : old)));
   };
@@ -67,7 +61,9 @@ export function Editor({ page }: { page: AnnotationPage }) {
     }
     const wanted = { url, mode, annotator: name, tags: own as (1 | 2 | 3)[] };
     if (!(await change("saveAnnotation", wanted, "Annotation saved."))) return false;
-    drafts.delete(key);
+    localStorage.setItem(NAME_KEY, name);
+    setJustSaved({ page, tags: own });
+    keep(undefined);
     return true;
   };
   const saveAndGoOn = async () => (await save()) && openLeastSure(mode);
@@ -98,7 +94,7 @@ export function Editor({ page }: { page: AnnotationPage }) {
     event.stopPropagation();
   };
 
-  const isUnsaved = drafts.has(key);
+  const isUnsaved = draft !== undefined;
   const others = page.annotations.filter((one) => one.annotator !== name.trim());
   return (
     <div class="text-editor">

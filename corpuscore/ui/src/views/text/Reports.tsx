@@ -1,3 +1,5 @@
+import { useEffect } from "preact/hooks";
+
 import type { PageToAnnotate } from "../../api/generated";
 import { Button, Card, Empty, Loaded, Stat, Table, WebLink, call, counted, href } from "../../kit";
 import { languageName, number, percent, shortUrl, useCall, useLoad } from "../../kit";
@@ -28,12 +30,20 @@ function Pages(props: { label: string; pages: PageToAnnotate[]; mode: Mode }) {
 }
 
 export function Overview({ mode }: { mode: Mode }) {
-  const status = useCall("getTextStatus", {}, { live: true });
-  const isBehind = Boolean(status.data?.pending);
-  const caughtUp = useCall("getTextStatus", isBehind ? { wait: true } : null, { live: true });
-  const text = caughtUp.data ?? status.data;
+  const status = useCall("getTextStatus", {}, { live: true, poll: ({ pending }) => pending > 0 });
+  const text = status.data;
+  const isBehind = Boolean(text?.pending);
+  useEffect(() => {
+    if (!isBehind) return;
+    // A server that cleans only on demand starts now. The polling shows how it goes, or fails.
+    const waiting = new AbortController();
+    call("getTextStatus", { wait: true }, waiting.signal).then(status.reload, () => {});
+    return () => waiting.abort();
+  }, [isBehind]);
   const wanted = { mode, annotator: annotatorName().trim() || null, limit: 50 };
-  const next = useLoad([wanted, text?.cleaned], (stop) => call("getPagesToAnnotate", wanted, stop));
+  const next = useLoad(text ? [wanted, isBehind] : null, (stop) =>
+    call("getPagesToAnnotate", wanted, stop),
+  );
   const done = useCall("getAnnotatedPages", { mode });
   if (!text) return <Loaded answer={status}>{() => null}</Loaded>;
   if (!text.cleaned && !text.pending && !text.failed.length)

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 import type { Histogram } from "../../api/generated";
-import { Button, Card, Loaded, change, counted, number, useCall } from "../../kit";
+import { Button, Card, Loaded, change, counted, number, useCall, useSession } from "../../kit";
 
 const TITLES = {
   length: "Length of the URL",
@@ -95,6 +95,7 @@ function Measure(props: { histogram: Histogram; choose(cutoff: number | null): u
         </div>
         <input
           type="range"
+          disabled={!useSession().canWrite}
           aria-label={TITLES[measure]}
           max={last}
           value={cutoff}

@@ -35,7 +35,7 @@ function Keywords({ dictionary }: { dictionary: TopicDictionary }) {
       lead={`${builtIn} ${dictionary.note}`}
       actions={dictionary.keywords.length > 0 && <CsvButton table="keywords" />}
     >
-      <Form onSubmit={add} class="row end">
+      <Form writes onSubmit={add} class="row end">
         <TextField label="Keyword" required value={keyword} onChange={setKeyword} />
         <TextField
           label="Topic"
