@@ -7,12 +7,14 @@ from collections.abc import AsyncIterator
 from typing import Any
 from urllib.parse import unquote_to_bytes, urlsplit
 
+from msgspec.structs import replace
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 from scrapy.signalmanager import SignalManager
 
+from corpuscore.markup.sitemap import MAX_SITEMAP_SIZE
 from corpuscore.shapes.fetching import FetchOptions, Setup, Task, Want
 from crawler.answers import Answer
 from crawler.failures import explain
@@ -82,6 +84,10 @@ class LiveWeb:
             headers["Cookie"] = task.cookie
         request = Request(task.url, headers=headers, meta=self._meta)
         request.meta["want"] = task.want
+        setup = self._setup
+        if task.want is Want.SITEMAP:  # their standard allows more than a page ever needs
+            setup = replace(setup, max_page_size=max(setup.max_page_size, MAX_SITEMAP_SIZE))
+            request.meta["download_maxsize"] = setup.max_page_size
         if not self._started.is_set():
             await self._started.wait()
         # Straight to the downloader's middleware and handlers. The engine's queue and slots would
@@ -93,7 +99,7 @@ class LiveWeb:
             )
         except Exception as error:
             began = "answered_at" in request.meta
-            raise explain(error, task.url, self._setup, self._guard, began) from None
+            raise explain(error, task.url, setup, self._guard, began) from None
         assert isinstance(response, Response)
         return _answer(response, request.meta["answered_at"])
 

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from corpuscore.compression import compress, content_hash
 from corpuscore.errors import InvalidInput, LimitExceeded
 from corpuscore.lru import cited_lru, resolve_url, url_to_lru
-from corpuscore.markup import parse_sitemap
+from corpuscore.markup.sitemap import MAX_SITEMAP_SIZE, parse_sitemap
 from corpuscore.shapes.fetching import Failure, Record, Task, Want
 from crawler.answers import Answer
 from crawler.parsing import parse_in_time
@@ -18,7 +18,6 @@ from crawler.parsing import parse_in_time
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 # RFC 9309 asks for at least 500 KiB.
 MAX_ROBOTS_SIZE = 512 * 1024
-MAX_SITEMAP_SIZE = 50 * 1024 * 1024
 MAX_KEPT_HEADERS = 200
 
 

@@ -26,7 +26,7 @@ class Worker:
         self._send = send
         self._loop = asyncio.get_running_loop()
         self._sources: dict[int, Source] = {}
-        self._visits: dict[asyncio.Task[None], int] = {}
+        self._visits: dict[asyncio.Task[None], Source] = {}
         self._closings: set[asyncio.Task[None]] = set()
         self._in_flight = 0
         self._outbox: list[tuple[Record, float]] = []
@@ -36,13 +36,14 @@ class Worker:
         for order in orders:
             if isinstance(order, Task):
                 self._in_flight += 1
-                visit = self._loop.create_task(self._visit(self._sources[order.crawler], order))
-                self._visits[visit] = order.crawler
+                source = self._sources[order.crawler]
+                visit = self._loop.create_task(self._visit(source, order))
+                self._visits[visit] = source
                 visit.add_done_callback(self._visits.pop)
             elif isinstance(order, Open):
                 self._sources[order.crawler] = open_source(self._setup, order.options, self._guard)
             elif isinstance(order, Close):
-                closing = self._loop.create_task(self._close(order.crawler))
+                closing = self._loop.create_task(self._close(self._sources.pop(order.crawler)))
                 self._closings.add(closing)
                 closing.add_done_callback(self._closings.discard)
             else:
@@ -54,11 +55,11 @@ class Worker:
         install_resolver(self._guard)
         self._send([])
 
-    async def _close(self, crawler: int) -> None:
+    async def _close(self, source: Source) -> None:
         """The server counts a request as in flight until its record comes, so all must."""
-        if visits := [visit for visit, own in self._visits.items() if own == crawler]:
+        if visits := [visit for visit, own in self._visits.items() if own is source]:
             await asyncio.wait(visits)
-        await self._sources.pop(crawler).close()
+        await source.close()
 
     async def _visit(self, source: Source, task: Task) -> None:
         answered_at = None

@@ -262,7 +262,7 @@ class Client(Transport):
     ) -> list[Crawl]:
         """List crawls, oldest first: all, those in one state, or one web entity's.
 
-        `limit` keeps the latest.
+        `state` is queued, running, paused, finished, cancelled or failed. `limit` keeps the latest.
         """
         result: list[Crawl] = self._typed(
             "getCrawls", {"state": state, "lru": lru, "limit": limit}, list[Crawl]
@@ -275,7 +275,7 @@ class Client(Transport):
     ) -> list[CrawlDetails]:
         """List crawls, oldest first, with their entities' names, limits and finer counts.
 
-        `limit` keeps the latest.
+        `state` is queued, running, paused, finished, cancelled or failed. `limit` keeps the latest.
         """
         result: list[CrawlDetails] = self._typed(
             "getCrawlDetails", {"state": state, "lru": lru, "limit": limit}, list[CrawlDetails]

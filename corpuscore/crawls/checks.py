@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from corpuscore.crawls.fetching.fetcher import Fetcher, origins_of
 from corpuscore.crawls.fetching.session import Session
-from corpuscore.crawls.intake import ONLY_SCRIPT
 from corpuscore.crawls.opening import corpus_options
-from corpuscore.crawls.reasons import Reason, of_error
+from corpuscore.crawls.reasons import SCRIPT_PAGE, Reason, of_error
 from corpuscore.crawls.start_pages import start_pages
 from corpuscore.errors import LimitExceeded
 from corpuscore.lru import lru_to_url, parse_lru, url_to_lru
@@ -63,7 +62,7 @@ def _trouble(record: Record) -> Reason | None:
     if record.error:
         return of_error(record.failure, record.error)
     if record.only_script:
-        return Reason("only_script", ONLY_SCRIPT)
+        return SCRIPT_PAGE
     if record.is_success and record.body is None:
         return Reason("unreadable", "The page is not HTML, so it has no links to follow.")
     return None

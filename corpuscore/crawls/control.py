@@ -11,7 +11,7 @@ from corpuscore.crawls import endings, jobs, snowballs
 from corpuscore.crawls.cookies import CookieFile, by_domain
 from corpuscore.crawls.fetching.fetcher import Fetcher
 from corpuscore.crawls.plan import make_plan, read_settings
-from corpuscore.crawls.reasons import BY_USER
+from corpuscore.crawls.reasons import BY_USER, INTERRUPTED
 from corpuscore.crawls.run import Outcome
 from corpuscore.crawls.scheduler import Scheduler
 from corpuscore.errors import Conflict, LimitExceeded, NotFound
@@ -52,7 +52,7 @@ class Crawls:
         self.screenshots = scheduler.screenshots
         self._open.add(self)
         with memory.reading() as reader:
-            unfinished = frozenset(jobs.active_by_entity(reader).values())
+            unfinished = frozenset(jobs.active(reader))
             rolling = frozenset(snowballs.running(reader))
         if not resume:
             scheduler.dormant, scheduler.dormant_snowballs = unfinished, rolling
@@ -79,7 +79,7 @@ class Crawls:
             secrets = by_domain(cookies, [record.lru for record in records.values()])
             config = self.fetcher.config
             plan = make_plan(config, read_settings(writer, config), request, bool(secrets))
-            active = jobs.active_by_entity(writer)
+            active = jobs.active_by_entity(writer, entity_ids)
             new = [id_ for id_ in dict.fromkeys(entity_ids) if id_ not in active]
             self._check_quota(started_by, len(new))
             added = jobs.add(writer, new, plan, started_by=started_by)
@@ -98,13 +98,10 @@ class Crawls:
     def _count(self, reader: Reader) -> int:
         scheduler = self._scheduler
         unsaved, halted = set(scheduler.unsaved), scheduler.halted_by
-        active, rolling = reader.sql_json(
-            "SELECT json_array((SELECT json_group_array(id) FROM crawls"
-            " WHERE state IN ('queued', 'running', 'paused')),"
-            " (SELECT json_group_array(id) FROM snowballs WHERE state = 'running'))"
-        )
-        count = len(set(active) - scheduler.dormant - unsaved)
-        return count or (0 if halted else len(set(rolling) - scheduler.dormant_snowballs))
+        count = jobs.count_active(reader, scheduler.dormant | unsaved)
+        if count or halted:
+            return count
+        return len(snowballs.running(reader) - scheduler.dormant_snowballs)
 
     def find(
         self, state: State | None = None, entity_id: int | None = None, limit: int | None = None
@@ -177,7 +174,7 @@ class Crawls:
             cut_short = crawls.c.snowball_id.in_(among(scheduler.dormant_snowballs))
             unfinished = writer.column(select(crawls.c.entity_id).where(cut_short, jobs.IS_ACTIVE))
             seeds = list(load_records(writer, [*seeds, *unfinished]))
-            active = jobs.active_by_entity(writer)
+            active = jobs.active_by_entity(writer, seeds)
             self._check_quota(started_by, len(set(seeds) - active.keys()))
             id_ = snowballs.begin(writer, self.fetcher.config, seeds, limits, request, started_by)
             scheduler.dormant -= {active.get(entity_id) for entity_id in seeds}
@@ -250,10 +247,12 @@ class Crawls:
     def _read(
         self, reader: Reader, *conditions: ColumnElement[bool], limit: int | None = None
     ) -> list[CrawlDetails]:
-        unsaved = self._scheduler.unsaved
+        unsaved, dormant = self._scheduler.unsaved, self._scheduler.dormant
         found = jobs.read(reader, *conditions, limit=limit)
         for crawl in found:
             if crawl.id in unsaved:
                 crawl.state, crawl.reason, crawl.can_resume = "failed", unsaved[crawl.id], True
                 crawl.cause = "server"
+            elif crawl.id in dormant and crawl.state in ("queued", "running"):
+                crawl.cause, crawl.reason, _ = INTERRUPTED
         return found

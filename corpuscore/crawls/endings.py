@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from corpuscore.crawls import frontier, jobs
 from corpuscore.crawls.intake import credit_waiting_links
-from corpuscore.crawls.reasons import ENTITY_GONE, Reason, of_error
+from corpuscore.crawls.reasons import ENTITY_GONE, SCRIPT_SITE, Reason, of_error
 from corpuscore.crawls.run import Outcome, Run
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader, Writer
@@ -12,10 +12,6 @@ from corpuscore.memory.pages import lrus_in_order
 from corpuscore.shapes.crawls import Cause, State
 from corpuscore.shapes.fetching import Failure
 
-_ONLY_SCRIPT = Reason(
-    "only_script",
-    "The site is only script: it shows nothing without JavaScript. Crawl it with render.",
-)
 _LIMITS = (Failure.TOO_LARGE, Failure.TOO_SLOW, Failure.REDIRECTS)
 _NOT_ERRORS = frozenset(Outcome) - {Outcome.STATUS} | {Failure.DISALLOWED}
 
@@ -59,9 +55,8 @@ def verdict(reader: Reader, run: Run) -> tuple[State, Reason | None]:
     if abandoned and run.budget_left > 0:
         cause, sentence, _ = abandoned[0]
         return "failed", Reason(cause, f"Stopped with {_pages(run.queued)} left. {sentence}")
-    moved = groups.get(Outcome.MOVED)
-    if moved and moved.depth == 0 and moved.leads_to and run.counts.pages <= 1:
-        url = lru_to_url(lrus_in_order(reader, [moved.leads_to])[0])
+    if moved_to := _moved_to(groups):
+        url = lru_to_url(lrus_in_order(reader, [moved_to])[0])
         sentence = f"The site has moved to {url}, which is in another web entity."
         return "finished", Reason("moved", sentence, url)
     if not run.counts.pages and not run.queued:
@@ -73,6 +68,16 @@ def verdict(reader: Reader, run: Run) -> tuple[State, Reason | None]:
     # A limit is what was asked for, so whatever else went wrong is the cause.
     cause = (remarks or reasons)[0].cause
     return state, Reason(cause, " ".join(reason.sentence for reason in reasons))
+
+
+def _moved_to(groups: dict[str, _Group]) -> int | None:
+    """The page outside that a start page leads to, if little or nothing else was found."""
+    moved = groups.get(Outcome.MOVED)
+    if moved is None or moved.depth > 0:
+        return None
+    is_first = next(iter(groups)) == Outcome.MOVED
+    found = sum(groups[kept].pages for kept in (Outcome.PAGE, Outcome.SCRIPT) if kept in groups)
+    return moved.leads_to if found <= (1 if is_first else 0) else None
 
 
 def _why_nothing(groups: dict[str, _Group]) -> Reason:
@@ -99,9 +104,10 @@ def _limit_reached(reader: Reader, run: Run) -> Reason | None:
     if run.queued and run.is_lost_in_redirects:
         return stopped("redirects", f"limit of {run.counts.redirects:,} redirects")
     if run.queued and run.budget_left <= 0:
-        return stopped("page_limit", f"page limit (max_pages) of {plan.max_pages:,}")
+        failed = f" ({run.counts.errors:,} of which failed)" if run.counts.errors else ""
+        return stopped("page_limit", f"limit of {_pages(plan.max_pages)}{failed}")
     if run.queued:
-        return stopped("time_limit", f"time limit (max_time) of {plan.max_time:g} seconds")
+        return stopped("time_limit", f"time limit of {plan.max_time:g} seconds")
     if frontier.has_deeper_pages(reader, run):
         sentence = f"Stopped at the depth limit of {plan.depth}; the site has deeper pages."
         return Reason("depth_limit", sentence)
@@ -112,7 +118,7 @@ def _remarks(run: Run, groups: dict[str, _Group]) -> list[Reason]:
     """What would otherwise pass for a site that has little to say."""
     counts, remarks = run.counts, []
     if (script := groups.get(Outcome.SCRIPT)) and script.pages * 2 >= counts.pages:
-        remarks.append(_ONLY_SCRIPT)
+        remarks.append(SCRIPT_SITE)
     if (denied := groups.get(Failure.DISALLOWED)) and denied.pages > counts.pages:
         remarks.append(Reason("robots", f"robots.txt disallows {_pages(denied.pages)}."))
     errors = [group for outcome, group in groups.items() if outcome not in _NOT_ERRORS]

@@ -16,7 +16,6 @@ from corpuscore.memory.structure import Reader, Writer
 from corpuscore.memory.transaction import json_text
 from corpuscore.shapes.fetching import Failure
 
-_NEVER = 1 << 62
 # A sample this large shows any trap again.
 _MOST_RECALLED = 20_000
 _COLUMNS = "crawl_id, key, kind, page_id, lru, host, depth, priority, hops, outcome, note"
@@ -45,10 +44,7 @@ def offers(run: Run, owners: Ints, targets: Ints, depth: int) -> list[Offer]:
     """The links that stay within the entity and the depth, and may be news to the frontier."""
     if depth > run.plan.depth:
         return []
-    depths = run.depths
-    inside = targets[owners[targets] == run.entity_id].tolist()
-    news = [page_id for page_id in inside if depths.get(page_id, _NEVER) > depth]
-    depths.update(dict.fromkeys(news, depth))
+    news = run.offered.news(run.mark, targets[owners[targets] == run.entity_id], depth)
     return [Offer(run, page_id, depth) for page_id in news]
 
 

@@ -7,8 +7,9 @@ from corpuscore.crawls import frontier, shorteners
 from corpuscore.crawls.fetching.hosts import is_host_trouble
 from corpuscore.crawls.fetching.session import MAX_REDIRECTS, too_many_redirects
 from corpuscore.crawls.frontier import Offer, Settled
-from corpuscore.crawls.reasons import of_error
+from corpuscore.crawls.reasons import SCRIPT_PAGE, of_error
 from corpuscore.crawls.run import Entry, Kind, Outcome, Run
+from corpuscore.crawls.start_pages import as_crawled_before
 from corpuscore.crawls.traps import page_key
 from corpuscore.memory import FetchedPage, Writer, add_links, ensure_pages, store_pages
 from corpuscore.memory.arrays import Ints, ints
@@ -18,7 +19,6 @@ from corpuscore.shapes.fetching import Failure, Record
 
 MAX_TROUBLES_IN_A_ROW = 20
 MAX_SITEMAPS = 100
-ONLY_SCRIPT = "The page is only script: it shows nothing without JavaScript. Crawl it with render."
 # The page was not at fault, so its entry waits for the crawl to be resumed.
 _NOT_NOW = (Failure.TOLD_TO_WAIT, Failure.NO_WORKER)
 
@@ -170,10 +170,11 @@ class Intake:
             room = MAX_SITEMAPS - writer.sql(query, run.id, Kind.SITEMAP.value).scalar_one()
             frontier.add_errands(writer, run, Kind.SITEMAP, record.links[: max(0, room)])
         elif entity := load_records(writer, [run.entity_id]).get(run.entity_id):
-            own = [lru for lru in record.links if lru.startswith(tuple(entity.prefixes))]
+            prefixes = tuple(entity.prefixes)
+            own = [lru for lru in record.links if lru.startswith(prefixes)]
             # More start pages than the budget can fetch would only swell the corpus.
             room = max(0, run.budget_left - run.queued + 1)
-            listed = ints(ensure_pages(writer, own[:room]))
+            listed = ints(ensure_pages(writer, as_crawled_before(writer, own[:room])))
             self._offers += frontier.offers(run, writer.owners, listed, 0)
 
 
@@ -200,7 +201,7 @@ def _fetched(entry: Entry, record: Record, time: float) -> FetchedPage:
         record.links,
         record.title,
         record.redirects_to,
-        ONLY_SCRIPT if record.only_script else record.error,
+        SCRIPT_PAGE.sentence if record.only_script else record.error,
         entry.depth,
         record.body,
         record.body_hash,

@@ -19,11 +19,12 @@ from corpuscore.memory.labels import take_in
 from corpuscore.memory.records import load_records
 from corpuscore.memory.schema.core import entities
 from corpuscore.memory.schema.crawls import crawls
-from corpuscore.memory.transaction import among, iso
+from corpuscore.memory.transaction import IDS, among, iso, json_text
 from corpuscore.shapes.crawls import ACTIVE_STATES, CrawlDetails, State
 
 IS_ACTIVE = crawls.c.state.in_(ACTIVE_STATES)
 
+_COUNT_ACTIVE = select(func.count()).where(IS_ACTIVE, crawls.c.id.not_in(select(IDS.c.value)))
 _other = crawls.alias("other")
 _NEXT_REVISION = select(func.coalesce(func.max(_other.c.revision), 0) + 1).scalar_subquery()
 _LATEST = select(func.max(_other.c.id)).where(_other.c.entity_id == crawls.c.entity_id)
@@ -59,8 +60,27 @@ def read(
     return sorted(reader.objects(query, CrawlDetails).decode(), key=lambda crawl: crawl.id)
 
 
-def active_by_entity(reader: Reader) -> dict[int, int]:
-    return dict(reader.rows(select(crawls.c.entity_id, crawls.c.id).where(IS_ACTIVE)))
+def active(reader: Reader) -> set[int]:
+    return set(reader.column(select(crawls.c.id).where(IS_ACTIVE)))
+
+
+def active_by_entity(reader: Reader, entity_ids: Iterable[int]) -> dict[int, int]:
+    # Left to choose, SQLite would go through every active crawl for one entity's.
+    is_active = (crawls.c.state + "").in_(ACTIVE_STATES)
+    query = select(crawls.c.entity_id, crawls.c.id)
+    return dict(reader.rows(query.where(is_active, crawls.c.entity_id.in_(among(entity_ids)))))
+
+
+def count_active(reader: Reader, left_out: Iterable[int]) -> int:
+    return int(reader.value(_COUNT_ACTIVE, ids=json_text(list(left_out))))
+
+
+def wanting_to_run(reader: Reader, most_queued: int | None = None) -> set[int]:
+    """Those that have begun and that no user has paused, and the first of those queued."""
+    begun = (crawls.c.state == "running") | ((crawls.c.state == "paused") & crawls.c.held)
+    ids = select(crawls.c.id)
+    queued = ids.where(crawls.c.state == "queued").order_by(crawls.c.id).limit(most_queued)
+    return {*reader.column(ids.where(begun)), *reader.column(queued)}
 
 
 def latest_revision(reader: Reader) -> int:

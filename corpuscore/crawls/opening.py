@@ -9,6 +9,7 @@ from sqlalchemy import select
 from corpuscore.crawls import endings, frontier, jobs
 from corpuscore.crawls.cookies import CookieFile
 from corpuscore.crawls.fetching.fetcher import Fetcher
+from corpuscore.crawls.offered import OfferedPages
 from corpuscore.crawls.plan import Plan, read_settings
 from corpuscore.crawls.reasons import ENTITY_GONE
 from corpuscore.crawls.run import Counts, Kind, Run
@@ -39,55 +40,58 @@ def corpus_options(reader: Reader, fetcher: Fetcher) -> FetchOptions:
     )
 
 
-def open_runs(
-    memory: Memory, fetcher: Fetcher, cookies: CookieFile, crawl_ids: Sequence[int]
-) -> list[Run]:
-    # Choosing start pages may scan every link, so it is done without holding up writers.
-    with memory.reading() as reader:
-        options = corpus_options(reader, fetcher)
-        runs = _load(reader, fetcher, options, cookies, crawl_ids)
-        records = load_records(reader, [run.entity_id for run in runs])
-        gone = [run for run in runs if run.entity_id not in records]
-        runs = [run for run in runs if run.entity_id in records]
-        fresh = [run for run in runs if not run.counts.entries]
-        usual = start_pages(reader, [records[r.entity_id] for r in fresh if not r.plan.start_urls])
-        starts = {
-            run: [parse_lru(url) for url in run.plan.start_urls]
-            if run.plan.start_urls
-            else as_crawled_before(reader, usual[run.entity_id])
-            for run in fresh
-        }
-        for run in runs:
-            if run.counts.entries:
-                frontier.recall(reader, run)
-    with memory.indexing() as writer:
-        for run in gone:
-            endings.end(writer, run.id, "cancelled", ENTITY_GONE)
-        _seed(writer, starts)
-        jobs.set_state(writer, [run.id for run in runs], "running")
-        jobs.save_progress(writer, runs)
-        jobs.note_pace(writer, [run.id for run in runs], options.delay, options.obey_robots)
-    return runs
+class Opener:
+    def __init__(self, memory: Memory, fetcher: Fetcher, cookies: CookieFile) -> None:
+        self._memory, self._fetcher, self._cookies = memory, fetcher, cookies
+        self._offered = OfferedPages()
 
+    def open(self, crawl_ids: Sequence[int]) -> list[Run]:
+        # Choosing start pages may scan every link, so it is done without holding up writers.
+        with self._memory.reading() as reader:
+            options = corpus_options(reader, self._fetcher)
+            runs = self._load(reader, options, crawl_ids)
+            records = load_records(reader, [run.entity_id for run in runs])
+            gone = [run for run in runs if run.entity_id not in records]
+            runs = [run for run in runs if run.entity_id in records]
+            fresh = [run for run in runs if not run.counts.entries]
+            usual = start_pages(
+                reader, [records[r.entity_id] for r in fresh if not r.plan.start_urls]
+            )
+            starts = {
+                run: [parse_lru(url) for url in run.plan.start_urls]
+                if run.plan.start_urls
+                else as_crawled_before(reader, usual[run.entity_id])
+                for run in fresh
+            }
+            for run in runs:
+                if run.counts.entries:
+                    frontier.recall(reader, run)
+        with self._memory.indexing() as writer:
+            for run in gone:
+                endings.end(writer, run.id, "cancelled", ENTITY_GONE)
+            _seed(writer, starts)
+            jobs.set_state(writer, [run.id for run in runs], "running")
+            jobs.save_progress(writer, runs)
+            jobs.note_pace(writer, [run.id for run in runs], options.delay, options.obey_robots)
+        return runs
 
-def _load(
-    reader: Reader, fetcher: Fetcher, shared: FetchOptions, cookies: CookieFile, ids: Sequence[int]
-) -> list[Run]:
-    now = time.monotonic()
-    counted = (crawls.c[name] for name in Counts.__struct_fields__)
-    query = select(crawls.c.id, crawls.c.entity_id, crawls.c.plan, crawls.c.seconds, *counted)
-    runs = []
-    for id_, entity_id, stored, seconds, *counts in reader.rows(
-        query.where(crawls.c.id.in_(among(ids)))
-    ):
-        plan = msgspec.convert(stored, Plan)
-        options = msgspec.structs.replace(
-            shared, user_agent=plan.user_agent, render=plan.render, screenshots=plan.screenshots
-        )
-        secrets = cookies.of(id_) if plan.has_cookies else {}
-        session = fetcher.session(options, robots_read_after=now)
-        runs.append(Run(id_, entity_id, plan, Counts(*counts), seconds, session, secrets))
-    return runs
+    def _load(self, reader: Reader, shared: FetchOptions, ids: Sequence[int]) -> list[Run]:
+        now = time.monotonic()
+        counted = (crawls.c[name] for name in Counts.__struct_fields__)
+        query = select(crawls.c.id, crawls.c.entity_id, crawls.c.plan, crawls.c.seconds, *counted)
+        runs = []
+        for id_, entity_id, stored, seconds, *counts in reader.rows(
+            query.where(crawls.c.id.in_(among(ids)))
+        ):
+            plan = msgspec.convert(stored, Plan)
+            options = msgspec.structs.replace(
+                shared, user_agent=plan.user_agent, render=plan.render, screenshots=plan.screenshots
+            )
+            secrets = self._cookies.of(id_) if plan.has_cookies else {}
+            session = self._fetcher.session(options, robots_read_after=now)
+            state = (plan, Counts(*counts), seconds, session, secrets, self._offered)
+            runs.append(Run(id_, entity_id, *state))
+        return runs
 
 
 def _seed(writer: Writer, starts: dict[Run, list[str]]) -> None:

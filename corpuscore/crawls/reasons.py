@@ -14,6 +14,12 @@ class Reason(NamedTuple):
 
 BY_USER = Reason("user", "Cancelled by a user.")
 ENTITY_GONE = Reason("entity_gone", "The web entity was merged or deleted.")
+INTERRUPTED = Reason(
+    "server", "Interrupted. It goes on under `corpuscore serve`, or when it is asked for again."
+)
+_SCRIPT = "is only script: it shows nothing without JavaScript. Crawl it in a browser (render)."
+SCRIPT_PAGE = Reason("only_script", f"The page {_SCRIPT}")
+SCRIPT_SITE = Reason("only_script", f"The site {_SCRIPT}")
 
 _CAUSES: dict[str | None, Cause] = {
     Failure.NO_SUCH_HOST: "unreachable",

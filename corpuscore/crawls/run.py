@@ -12,6 +12,7 @@ from msgspec import Struct
 from corpuscore.crawls.cookies import ByDomain
 from corpuscore.crawls.fetching.hosts import origin_of, paced_as
 from corpuscore.crawls.fetching.session import Session
+from corpuscore.crawls.offered import OfferedPages
 from corpuscore.crawls.plan import Plan, exclusion
 from corpuscore.crawls.reasons import Reason
 from corpuscore.crawls.traps import Lookalikes
@@ -95,11 +96,10 @@ class Run:
     earlier_seconds: float
     session: Session
     cookies: ByDomain
+    offered: OfferedPages
     waiting: Counter[int] = field(default_factory=Counter)
     """The number of waiting entries by host, with those handed out."""
     handed_out: dict[int, Entry] = field(default_factory=dict)
-    depths: dict[int, int] = field(default_factory=dict)
-    """A cache: the least depth at which each page id has been offered to the frontier."""
     troubles: Counter[int] = field(default_factory=Counter)
     """Pages that failed in a row, by host."""
     given_up: dict[int, Reason] = field(default_factory=dict)
@@ -109,6 +109,7 @@ class Run:
     """Entries that the fetcher has. Belongs to its thread."""
 
     def __post_init__(self) -> None:
+        self.mark = next(self.offered.marks)
         self.is_excluded = exclusion(self.plan.exclude)
         self.lookalikes = Lookalikes(self.plan.max_pages)
         self._resumed_at = time.monotonic()

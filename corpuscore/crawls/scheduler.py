@@ -7,34 +7,26 @@ import time
 from collections.abc import Collection
 from contextlib import suppress
 
-from sqlalchemy import select
-
 from corpuscore.crawls import endings, jobs, snowballs, supply
 from corpuscore.crawls.cookies import CookieFile
 from corpuscore.crawls.fetching.fetcher import Fetcher
 from corpuscore.crawls.inbox import Inbox
 from corpuscore.crawls.intake import Intake
-from corpuscore.crawls.opening import open_runs
+from corpuscore.crawls.opening import Opener
 from corpuscore.crawls.reasons import Reason
 from corpuscore.crawls.run import Run
 from corpuscore.crawls.screenshots import Screenshots
 from corpuscore.errors import StorageError
 from corpuscore.memory import Memory, Writer
-from corpuscore.memory.schema.crawls import crawls
 from corpuscore.memory.turns import Turns
 from corpuscore.shapes.crawls import State
 
 log = logging.getLogger(__name__)
 
-MAX_REMEMBERED_DEPTHS = 500_000
 # Crawls stop while there is still room to say so, and to go on curating.
 RESERVE_BYTES = 100_000_000
 RESERVE_SHARE = 0.02
 RETRY_SECONDS = 0.25
-
-_WANTS_TO_RUN = crawls.c.state.in_(("queued", "running")) | (
-    (crawls.c.state == "paused") & crawls.c.held
-)
 
 
 class Scheduler:
@@ -51,6 +43,7 @@ class Scheduler:
         """Crawls that have failed, with the reason, while the disk is too full to record it."""
         self._memory, self._fetcher, self._cookies = memory, fetcher, cookies
         self.halted_by: str | None = None
+        self._opener = Opener(memory, fetcher, cookies)
         self._inbox = Inbox(self.runs)
         self._wake = self._inbox.wake
         self._thread: threading.Thread | None = None
@@ -134,8 +127,6 @@ class Scheduler:
 
     def _advance(self, writer: Writer, runs: Collection[Run]) -> None:
         for run in runs:
-            if len(run.depths) > MAX_REMEMBERED_DEPTHS // len(self.runs):
-                run.depths.clear()
             if run.given_up:
                 keys = {key for key, entry in run.handed_out.items() if entry.host in run.given_up}
                 self._fetcher.soon(run.session.withdraw, keys)
@@ -176,10 +167,12 @@ class Scheduler:
             self._has_news = False
             snowballs.advance(self._memory, self._fetcher.config, self.dormant_snowballs)
             with self._memory.reading() as reader:
-                wanting = reader.column(select(crawls.c.id).where(_WANTS_TO_RUN))
+                # No more can start before one has ended, which is news again.
+                most = self._fetcher.config.crawl.max_crawlers + len(self.dormant)
+                wanting = jobs.wanting_to_run(reader, most)
                 if self._cookies:
-                    self._cookies.keep_only(set(jobs.active_by_entity(reader).values()))
-            self._queue = sorted(set(wanting) - self.dormant - self.runs.keys())
+                    self._cookies.keep_only(jobs.active(reader))
+            self._queue = sorted(wanting - self.dormant - self.runs.keys())
         started = time.monotonic()
         # Choosing start pages scans links, which must not crowd out the crawls under way.
         if self.runs and self._queue and started < self._next_opening:
@@ -188,7 +181,7 @@ class Scheduler:
         if not granted:
             return False
         opening, self._queue = self._queue[:granted], self._queue[granted:]
-        runs = open_runs(self._memory, self._fetcher, self._cookies, opening)
+        runs = self._opener.open(opening)
         self._next_opening = started + 3 * (time.monotonic() - started)
         self._has_news |= len(runs) < granted
         self.runs |= {run.id: run for run in runs}
@@ -236,13 +229,13 @@ class Scheduler:
     def _halt(self, reason: str) -> None:
         """A transaction was rolled back, so what the runs remember is void."""
         log.error("%s: %s", self._memory.folder.name, reason)
-        known = [*self.runs, *self._queue]
+        known = {*self.runs, *self._queue}
         self.drop(list(self.runs.values()))
         self._queue, self._has_news = [], False
         self._fetcher.places.ask(self, 0, 0)
         with suppress(StorageError), self._memory.reading() as reader:
-            known = reader.column(select(crawls.c.id).where(_WANTS_TO_RUN))
-        self.unsaved, self.halted_by = dict.fromkeys(set(known) - self.dormant, reason), reason
+            known = jobs.wanting_to_run(reader)
+        self.unsaved, self.halted_by = dict.fromkeys(known - self.dormant, reason), reason
 
     def save_failures(self) -> None:
         if self.halted_by is None:

@@ -171,7 +171,7 @@ def _crawl_round(
     if untagged := [id_ for id_ in entity_ids if ROUND_TAG not in draft.get(id_).tags]:
         set_tags(draft, untagged, {ROUND_TAG: [str(number)]})
         draft.write(writer)
-    active = jobs.active_by_entity(writer)
+    active = jobs.active_by_entity(writer, entity_ids)
     marks = {"snowball_id": snowball.id, "round": number}
     adopted = among(active[id_] for id_ in entity_ids if id_ in active)
     writer.execute(crawls.update().where(crawls.c.id.in_(adopted)).values(marks))

@@ -173,6 +173,17 @@ class TestStartPages:
         assert crawled(corpus, site) == [site + "/", site + "/1", site + "/2"]
         assert len(corpus.call("getWebEntities")) == 1
 
+    def test_a_sitemap_may_be_larger_than_a_page_and_spell_the_site_otherwise(self, web, corpus):
+        site = "http://big-map.test"
+        web.route(site, html("/a"))
+        web.route("https://www.big-map.test", html())
+        crawl(corpus, site)
+        listed = f"<loc>https://www.big-map.test/a</loc>{' ' * 2_000_000}<loc>{site}/b</loc>"
+        web.add(site + "/sitemap.xml", listed)
+        web.add(site + "/", Reply(body=html("/a"), delay=0.3))
+        crawl(corpus, site, sitemaps=True, depth=0)
+        assert crawled(corpus, site) == [site + "/", site + "/a", site + "/b"]
+
     def test_they_can_be_checked_first(self, web, corpus):
         site = "http://checked.test"
         web.page(site + "/", "/a", "/b", title="Home")
@@ -228,13 +239,13 @@ class TestLimits:
         web.route(site, html(*(f"/{n}" for n in range(100))))
         ended = crawl(corpus, site, max_pages=20)
         assert len(web.fetched()) == ended["pages"] == 20
-        assert ended["reason"] == "Stopped at the page limit (max_pages) of 20, with 81 pages left."
-        assert "page limit" in why(corpus, site + "/99")
+        assert ended["reason"] == "Stopped at the limit of 20 pages, with 81 pages left."
+        assert "limit of 20 pages" in why(corpus, site + "/99")
 
     def test_the_time_budget(self, web, corpus):
         web.route("http://timed.test/", Reply(body=html(*map(str, range(999))), delay=0.05))
         ended = crawl(corpus, "http://timed.test/", max_time=1.5)
-        assert "time limit (max_time) of 1.5 seconds" in ended["reason"]
+        assert "time limit of 1.5 seconds" in ended["reason"]
         assert ended["pages"] <= 40
 
     def test_excluded_patterns(self, web, corpus):
@@ -270,7 +281,7 @@ class TestTraps:
         web.page(site + "/", "/calendar?month=1000", self.REAL[0])
         for here, following in zip(self.REAL, [*self.REAL[1:], "/"], strict=True):
             web.page(site + here, following)
-        assert "page limit" in crawl(corpus, site, depth=1000, max_pages=120)["reason"]
+        assert "limit of 120 pages" in crawl(corpus, site, depth=1000, max_pages=120)["reason"]
         assert set(self.REAL) <= set(paths(web, site))
 
     @pytest.mark.parametrize("name", ["PHPSESSID", "visit"])
@@ -359,6 +370,15 @@ class TestRedirects:
         (target,) = corpus.call("findWebEntities", ["http://moved-to.test/"])
         assert (target["status"], target["indegree"]) == ("DISCOVERED", 0)
         assert web.fetched() == ["http://old.test/"]
+
+    def test_one_page_that_has_moved_is_not_the_site(self, web, corpus):
+        web.page("http://stays.test/")
+        web.add("http://stays.test/shop", redirect("http://shop.test/"))
+        assert crawl(corpus, "http://stays.test/shop")["reason"] is None
+
+    def test_a_site_whose_pages_all_refresh_elsewhere_has_moved(self, web, corpus):
+        web.route("http://gone.test/", '<meta http-equiv=refresh content="0;url=//here.test/">')
+        assert "moved to http://here.test/" in crawl(corpus, "http://gone.test/a")["reason"]
 
 
 def test_a_shortener_is_asked_once_and_its_target_credited(web, corpus):

@@ -109,5 +109,10 @@ def test_sitemaps():
         ["http://a.test/?a=1&b=2", "http://a.test/c"],
         False,
     )
+    prefixed = (
+        "<ns0:urlset><ns0:loc>http://a.test/?a=1&region=2&#38;b</ns0:loc><ns1:loc>http://i.test"
+    )
+    assert parse_sitemap(prefixed).urls == ["http://a.test/?a=1&region=2&b"]
+    assert parse_sitemap(f"<!-- {'licence ' * 999} --><sitemapindex>").is_index
     assert parse_sitemap("<sitemapindex><loc>http://a.test/s.xml</loc>").is_index
     assert parse_sitemap("\ufeffhttp://a.test/1\r\n\r\nnote\n").urls == ["http://a.test/1"]

@@ -68,7 +68,7 @@ def get_crawls(
 ) -> list[Crawl]:
     """List crawls, oldest first: all, those in one state, or one web entity's.
 
-    `limit` keeps the latest.
+    `state` is queued, running, paused, finished, cancelled or failed. `limit` keeps the latest.
     """
     return [_brief(details) for details in get_crawl_details(call, state, lru, limit)]
 
@@ -79,7 +79,7 @@ def get_crawl_details(
 ) -> list[CrawlDetails]:
     """List crawls, oldest first, with their entities' names, limits and finer counts.
 
-    `limit` keeps the latest.
+    `state` is queued, running, paused, finished, cancelled or failed. `limit` keeps the latest.
     """
     with call.memory.reading() as reader:
         entity = None if lru is None else entity_id(reader, lru)

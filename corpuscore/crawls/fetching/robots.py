@@ -1,11 +1,11 @@
 """robots.txt, by RFC 9309. No page of an origin is asked for before its rules are known."""
 
 import asyncio
-import math
 import re
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from protego import Protego
@@ -15,7 +15,10 @@ from corpuscore.shapes.fetching import Failure, Record
 
 PRODUCT_TOKEN = "corpuscore"
 MAX_AGE = 86_400
-MAX_SHARED = 2000
+# Rules last while a crawler holds them. These outlast it, for single fetches to share.
+MAX_RECENT = 100
+# Testing a URL against more rules than this would hold up the event loop.
+FEW_RULES = 1000
 FAILURE_SHARED_SECONDS = 2
 _AGENT_LINE = re.compile(r"\s*user[-\s]*agent[\s:]+(\*(?!\w)|[\w-]*)", re.IGNORECASE).match
 _BROWSER_TOKENS = {"mozilla", "applewebkit", "gecko", "chrome", "safari", "firefox", "version"}
@@ -28,7 +31,7 @@ _ABOUT_THE_SITE = frozenset(Failure) - {
 }
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, weakref_slot=True)
 class Rules:
     """What one origin allows one user agent."""
 
@@ -38,6 +41,8 @@ class Rules:
     unreachable: Record | None = None
     """Why the file could not be read, in which case everything is forbidden."""
     crawl_delay: float = 0
+    is_long: bool = False
+    _testing: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
     def sitemaps(self) -> list[str]:
@@ -47,22 +52,29 @@ class Rules:
     def pace(self) -> str:
         return f"robots.txt asks for {self.crawl_delay:g} seconds between requests."
 
-    def refusal(self, url: str) -> Record | None:
+    async def refusal(self, url: str) -> Record | None:
         if self.unreachable:
             return Record(failure=self.unreachable.failure, error=self.unreachable.error)
-        if self.parsed and not self.parsed.can_fetch(url, PRODUCT_TOKEN):
+        if self.parsed and not await self._allows(self.parsed, url):
             return Record(failure=Failure.DISALLOWED, error="robots.txt disallows this page.")
         if self.crawl_delay > LONGEST_WAIT:
             sentence = f"{self.pace} That is too slow to crawl."
             return Record(failure=Failure.TOLD_TO_WAIT, error=sentence)
         return None
 
+    async def _allows(self, parsed: Protego, url: str) -> bool:
+        if not self.is_long:
+            return parsed.can_fetch(url, PRODUCT_TOKEN)
+        async with self._testing:
+            return await asyncio.to_thread(parsed.can_fetch, url, PRODUCT_TOKEN)
+
 
 class RobotsCache:
     """Lets crawlers that start together on one host share a single request for its rules."""
 
     def __init__(self) -> None:
-        self._rules: dict[tuple[str, str], Rules] = {}
+        self._rules: WeakValueDictionary[tuple[str, str], Rules] = WeakValueDictionary()
+        self._recent: deque[Rules] = deque(maxlen=MAX_RECENT)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def rules(
@@ -78,16 +90,15 @@ class RobotsCache:
             if rules and rules.unreachable:
                 read_after = max(read_after, time.monotonic() - FAILURE_SHARED_SECONDS)
             if rules is None or rules.read_at < read_after:
-                rules = await _read(await download(origin + "/robots.txt"), user_agent)
+                rules = await read(await download(origin + "/robots.txt"), user_agent)
+                self._recent.append(rules)
             # Whether an address may be fetched depends on who asks.
             if not (rules.unreachable and rules.unreachable.failure is Failure.PRIVATE):
                 self._rules[origin, user_agent] = rules
-            if len(self._rules) > MAX_SHARED:
-                del self._rules[next(iter(self._rules))]
             return rules
 
 
-async def _read(record: Record, user_agent: str) -> Rules:
+async def read(record: Record, user_agent: str) -> Rules:
     rules = Rules(time.monotonic())
     status = record.status or 0
     if record.failure in _ABOUT_THE_SITE:
@@ -100,8 +111,8 @@ async def _read(record: Record, user_agent: str) -> Rules:
     elif record.is_success and record.body:
         text = record.body.decode("utf-8-sig", "replace")
         rules.parsed = await asyncio.to_thread(parse, text, user_agent)
-        delay = rules.parsed.crawl_delay(PRODUCT_TOKEN) or 0
-        rules.crawl_delay = max(delay, 0) if math.isfinite(delay) else 0
+        rules.crawl_delay = rules.parsed.crawl_delay(PRODUCT_TOKEN) or 0
+        rules.is_long = text.lower().count("llow") > FEW_RULES
     return rules
 
 

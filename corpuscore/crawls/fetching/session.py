@@ -101,7 +101,7 @@ class Session:
             delay = self.options.delay
             if self.options.obey_robots and not self.options.archive:
                 rules = await self.rules(origin_of(task.url))
-                if refusal := rules.refusal(task.url):
+                if refusal := await rules.refusal(task.url):
                     return refusal
                 delay = max(delay, rules.crawl_delay)
             record = await self._persist(task, delay)
