@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec.structs import astuple
-
-from corpuscore.exchange.sheets import Sheet, Url
+from corpuscore.exchange.sheets import Batch, Sheet, Url, columns_of
 from corpuscore.exchange.writing import write_sheet
 from corpuscore.shapes.search import ConcordanceLine
 
@@ -15,10 +13,11 @@ _CONTEXT = {"left": str, "right": str}
 def write_concordance(batches: Iterable[Sequence[ConcordanceLine]], format: str) -> Iterator[bytes]:
     """Spreadsheets also get the text on each side of the word, to sort by."""
     if format not in ("csv", "tsv"):
-        return write_sheet(Sheet(_COLUMNS, ([*map(astuple, batch)] for batch in batches)), format)
-    rows = ([(*astuple(line), *_sides(line)) for line in batch] for batch in batches)
-    return write_sheet(Sheet(_COLUMNS | _CONTEXT, rows), format)
+        return write_sheet(Sheet(_COLUMNS, (columns_of(b, _COLUMNS) for b in batches)), format)
+    return write_sheet(Sheet(_COLUMNS | _CONTEXT, map(_with_sides, batches)), format)
 
 
-def _sides(line: ConcordanceLine) -> tuple[str, str]:
-    return line.sentence[: line.start].strip(), line.sentence[line.end :].strip()
+def _with_sides(lines: Sequence[ConcordanceLine]) -> Batch:
+    left = [line.sentence[: line.start].strip() for line in lines]
+    right = [line.sentence[line.end :].strip() for line in lines]
+    return [*columns_of(lines, _COLUMNS), left, right]

@@ -1,26 +1,17 @@
-"""CSV, TSV and pasted lists."""
+"""Reading CSV, TSV and pasted lists."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.exchange.addresses import has_address, is_address, is_explicit
-from corpuscore.exchange.sheets import (
-    Grid,
-    Sheet,
-    Url,
-    Urls,
-    cell_text,
-    grid_of,
-    join_tags,
-    plain_name,
-)
+from corpuscore.exchange.sheets import IS_FORMULA, Grid, grid_of, plain_name
 
 # A separator that no text holds, for a table of one column.
 _NONE = "\x1f"
@@ -28,55 +19,8 @@ _SEPARATORS = "\t,;|"
 _NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": _NONE, "": _NONE}
 _ROWS_SAMPLED = 60
 _ANNOUNCED = re.compile(r'"?sep=(.)"?\s*?[\r\n]', re.IGNORECASE).match
-# Apostrophes count, so that a text which starts with one comes back as it was.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])").match
 
 csv.field_size_limit(64 << 20)
-
-
-def defused(text: str) -> str:
-    """Text that no spreadsheet takes for a formula. Reading takes the apostrophe off again."""
-    return "'" + text if _FORMULA(text) else text
-
-
-def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> str:
-    """A small table whose cells are safe in a spreadsheet."""
-    safe = (
-        [defused(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in (header, *rows)
-    )
-    return _lines(safe, separator)
-
-
-def write_delimited(sheet: Sheet, separator: str) -> Iterator[bytes]:
-    # Without the mark, Excel takes UTF-8 for the local code page.
-    header = csv_text(list(sheet.columns), (), separator)
-    start = header.encode("utf-8-sig" if sheet.for_spreadsheets else "utf-8")
-    spellers = [_SPELLERS.get(kind) for kind in sheet.columns.values()]
-    for batch in sheet.batches:
-        rows: Iterable[Sequence[Any]] = batch
-        if batch and any(spellers):
-            columns = zip(spellers, zip(*batch, strict=True), strict=True)
-            spelled = (map(spell, cells) if spell else cells for spell, cells in columns)
-            rows = zip(*spelled, strict=True)
-        yield start + _lines(rows, separator).encode()
-        start = b""
-    yield start
-
-
-_SPELLERS: dict[type, Any] = {
-    str: lambda text: text and defused(text),
-    list: lambda values: defused(join_tags(values or ())),
-    bool: cell_text,
-    Urls: " ".join,
-    Url: None,
-}
-
-
-def _lines(rows: Iterable[Sequence[object]], separator: str) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
-    return text.getvalue()
 
 
 def read_delimited(text: str, expected: Collection[str], separator: str | None = None) -> Grid:
@@ -102,7 +46,7 @@ def _numbered(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         if reader.line_num > line or (cells and cells[-1].endswith(("\n", "\r"))):
             lines = lines or list(io.StringIO(text, newline=""))
             _refuse_open_quote("".join(lines[line - 1 : reader.line_num]), separator, line)
-        yield line, [c[1:] if c[:1] == "'" and _FORMULA(c) else c for c in cells]
+        yield line, [c[1:] if c[:1] == "'" and IS_FORMULA(c) else c for c in cells]
         line = reader.line_num + 1
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from corpuscore import __version__
-from corpuscore.exchange.listings import Selection
 from corpuscore.exchange.nodes import Nodes
+from corpuscore.exchange.selection import Selection
 from corpuscore.memory.transaction import iso_time
 
 

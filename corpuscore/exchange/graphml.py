@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from corpuscore.exchange.listings import Selection
 from corpuscore.exchange.nodes import Nodes
+from corpuscore.exchange.selection import Selection
 
 
 def write_graphml(selection: Selection) -> Iterator[str]:

@@ -1,9 +1,9 @@
-"""JSON and JSON Lines, Hyphe's JSON export included."""
+"""Reading JSON and JSON Lines, Hyphe's JSON export included."""
 
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -15,7 +15,6 @@ from corpuscore.exchange.sheets import (
     MAX_TABLE_BYTES,
     TAGS_SUFFIX,
     Grid,
-    Sheet,
     cell_text,
     grid_of,
     join_tags,
@@ -66,32 +65,6 @@ def grid_of_records(records: Iterable[tuple[int, Any]]) -> Grid:
             raise LimitExceeded(f"A table may have {MAX_TABLE_BYTES >> 20} MB at most.")
         rows.append((line, [cells.get(name, "") for name in places]))
     return grid_of([(0, list(places)), *rows])
-
-
-def write_json_lines(sheet: Sheet) -> Iterator[bytes]:
-    encoder = msgspec.json.Encoder()
-    for records in _records(sheet):
-        yield encoder.encode_lines(records)
-
-
-def write_json(sheet: Sheet) -> Iterator[bytes]:
-    opening = b"[\n"
-    for records in filter(None, _records(sheet)):
-        yield opening + b",\n".join(map(msgspec.json.encode, records))
-        opening = b",\n"
-    yield b"[]\n" if opening == b"[\n" else b"\n]\n"
-
-
-def _records(sheet: Sheet) -> Iterator[list[dict[str, Any]]]:
-    """As the API gives them, with the columns of tags under one key."""
-    tagged = [name for name in sheet.columns if name.endswith(TAGS_SUFFIX)]
-    has_tags = bool(tagged) or "prefixes" in sheet.columns
-    for batch in sheet.batches:
-        records = [dict(zip(sheet.columns, row, strict=True)) for row in batch]
-        for record in records if has_tags else ():
-            tags = ((name.removesuffix(TAGS_SUFFIX), record.pop(name)) for name in tagged)
-            record["tags"] = {category: values for category, values in tags if values}
-        yield records
 
 
 def _decoded(text: str) -> Any:

@@ -12,7 +12,7 @@ import numpy as np
 from sqlalchemy import func, select
 
 from corpuscore import __version__
-from corpuscore.exchange.listings import Selection
+from corpuscore.exchange.selection import Selection
 from corpuscore.lru import lru_to_url, suffix_list_version, unspelled
 from corpuscore.memory import Reader
 from corpuscore.memory.arrays import ints

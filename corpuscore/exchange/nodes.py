@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
-from corpuscore.exchange.listings import ENTITY_COLUMNS, Selection
+from corpuscore.exchange.listings import ENTITY_COLUMNS
+from corpuscore.exchange.selection import Selection
 from corpuscore.exchange.sheets import TAG_ATTRIBUTE, Urls, join_tags
 
 # XML 1.0 has no way at all to write these.

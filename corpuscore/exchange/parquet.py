@@ -42,8 +42,8 @@ def write_parquet(sheet: Sheet) -> Iterator[bytes]:
     pipe = Pipe()
     with pq.ParquetWriter(pipe, schema, compression="zstd") as writer:
         group, size = [], 0
-        for batch in filter(None, sheet.batches):
-            group.append(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
+        for batch in sheet.filled_batches():
+            group.append(pa.record_batch(list(batch), schema=schema))
             size += group[-1].nbytes
             if size >= _BYTES_PER_GROUP:
                 writer.write_table(pa.Table.from_batches(group))

@@ -83,7 +83,7 @@ def _check_tables(database: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError("it has a newer format; upgrade corpuscore")
     for table in SCHEMA.metadata.sorted_tables if version == SCHEMA.version else ():
         found = database.execute("SELECT name FROM pragma_table_info(?)", [table.name])
-        if [name for (name,) in found] != table.c.keys():
+        if {name for (name,) in found} != set(table.c.keys()):
             raise sqlite3.DatabaseError(f"its table {table.name} is missing or has other columns")
     # Arrays of these sizes are made as the corpus opens.
     sizes = database.execute(

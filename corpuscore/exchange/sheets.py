@@ -1,8 +1,10 @@
 """Tables on their way in and out, whatever their format."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, time
+from itertools import islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -16,6 +18,9 @@ MAX_COLUMNS = 2000
 TAGS_SUFFIX = " (TAGS)"
 # And its attribute in a network file.
 TAG_ATTRIBUTE = "tag_"
+# Such text is written after an apostrophe. Apostrophes count, so that any text comes back whole.
+IS_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])").match
+_ROWS_PER_BATCH = 2000
 _TAG_VALUE = re.compile(r"(?:\\[\\|]|[^|])+").findall
 _ESCAPED = re.compile(r"\\([\\|])")
 
@@ -28,12 +33,29 @@ class Urls:
     """The type of a column whose cells are lists of those."""
 
 
+Batch = Sequence[Sequence[Any]]
+"""Some rows of a table, as one sequence for each column."""
+
+
 class Sheet(NamedTuple):
     """A table to write. A column's type is str, int, float, bool, Url, Urls, or list for tags."""
 
     columns: dict[str, type]
-    batches: Iterable[Sequence[Sequence[Any]]]
+    batches: Iterable[Batch]
     for_spreadsheets: bool = True
+
+    def filled_batches(self) -> Iterator[Batch]:
+        return (batch for batch in self.batches if batch and batch[0])
+
+
+def batches_of(rows: Iterable[Sequence[Any]]) -> Iterator[Batch]:
+    rest = iter(rows)
+    while some := list(islice(rest, _ROWS_PER_BATCH)):
+        yield list(zip(*some, strict=True))
+
+
+def columns_of(records: Sequence[object], fields: Iterable[str]) -> list[list[Any]]:
+    return [list(map(attrgetter(field), records)) for field in fields]
 
 
 class Grid(NamedTuple):

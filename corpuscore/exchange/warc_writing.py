@@ -11,8 +11,8 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from corpuscore import __version__
-from corpuscore.exchange.listings import Selection
 from corpuscore.exchange.pipe import Pipe
+from corpuscore.exchange.selection import Selection
 from corpuscore.lru import lru_to_url
 from corpuscore.memory.bodies import Bodies
 from corpuscore.memory.fetches import FetchRecord, load_fetches
@@ -37,7 +37,7 @@ def write_warc(selection: Selection, name: str, is_compressed: bool) -> Iterator
 
     info = {"software": f"corpuscore/{__version__}", "format": "WARC File Format 1.1"}
     ready = bytearray(written(writer.create_warcinfo_record(name, info)))
-    for page_ids in selection.page_ids(_PAGES_AT_ONCE):
+    for page_ids in selection.fetched_page_ids(_PAGES_AT_ONCE):
         fetches = load_fetches(reader, page_ids.tolist()).values()
         held = [fetch for fetch in fetches if fetch.body_id or fetch.redirects_to]
         lrus = lrus_of(reader, (id_ for f in held for id_ in (f.page_id, f.redirects_to) if id_))

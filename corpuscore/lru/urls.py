@@ -6,6 +6,7 @@ from functools import lru_cache
 import can_ada
 
 from corpuscore.errors import InvalidInput, quoted
+from corpuscore.lru.stems import head_of, host_of
 
 MAX_URL_LENGTH = 8192
 
@@ -42,20 +43,9 @@ def url_to_lru(url: str) -> str:
 
 def lru_to_url(lru: str) -> str:
     """The URL of a well-formed LRU."""
-    scheme, *stems = lru[:-1].split("|")
-    port = query = path = ""
-    labels = []
-    for stem in stems:
-        kind, value = stem[0], stem[2:]
-        if kind == "p":
-            path += "/" + value
-        elif kind == "h":
-            labels.append(value)
-        elif kind == "t":
-            port = ":" + value
-        else:
-            query = "?" + value
-    return f"{scheme[2:]}://{'.'.join(reversed(labels))}{port}{path or '/'}{query}"
+    head = head_of(lru)
+    tail = lru[len(head) - 1 : -1].replace("|p:", "/").replace("|q:", "?")
+    return _origin_of_head(head) + (tail if tail[:1] == "/" else "/" + tail)
 
 
 def resolve_url(base: str, reference: str) -> str | None:
@@ -104,6 +94,12 @@ def _head_of_origin(origin: str) -> str | None:
         return _head(_parse(origin), origin)
     except InvalidInput:
         return None
+
+
+@lru_cache(maxsize=1 << 16)
+def _origin_of_head(head: str) -> str:
+    scheme, _, port = head[2 : head.index("|h:")].partition("|t")
+    return f"{scheme}://{host_of(head)}{port}"
 
 
 def _path_stems(path: str) -> str:

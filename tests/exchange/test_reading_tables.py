@@ -7,12 +7,12 @@ import pytest
 
 from corpuscore.errors import InvalidInput
 from corpuscore.exchange.columns import find_layout
-from corpuscore.exchange.delimited import csv_text
 from corpuscore.exchange.entries import read_entries
 from corpuscore.exchange.headers import EXPECTED_NAMES
-from corpuscore.exchange.sheets import join_tags, split_tags
+from corpuscore.exchange.sheets import Sheet, Url, split_tags
 from corpuscore.exchange.tables import read_grid
 from corpuscore.exchange.url_lists import read_urls
+from corpuscore.exchange.writing import write_sheet
 from corpuscore.lru import lru_to_url
 from corpuscore.shapes.exchange import ImportOptions
 
@@ -244,7 +244,25 @@ def test_any_text_survives_a_csv_and_never_starts_a_formula():
     for _ in range(500):
         texts = ["".join(chance.choices("=+-@'\"|\\,; \t\n\raé1", k=5)).strip() for _ in range(3)]
         if values := list(filter(None, texts)):
-            text = csv_text(["url", "name"], [["https://a.test/", join_tags(values)]])
+            sheet = Sheet({"url": Url, "name": list}, [[["https://a.test/"], [values]]], False)
+            text = b"".join(write_sheet(sheet, "csv")).decode()
             _, (_, cell) = csv.reader(io.StringIO(text, newline=""))
             assert cell[0] not in "=+-@\t\r"
             assert split_tags(read_grid(text, ["url", "name"]).rows[1][1][1]) == values
+
+
+@pytest.mark.parametrize(("format", "separator"), [("csv", ","), ("tsv", "\t")])
+def test_tables_are_written_as_the_csv_module_would(format, separator):
+    chance = random.Random(1)
+    texts = ["a" + "".join(chance.choices('",; \t\n\r\\é\u2028', k=n % 3)) for n in range(300)]
+    rows = [(text, f"http://a.test/{text}", n, n / 8) for n, text in enumerate(texts)]
+    rows += [(None, None, None, None), ("", "", -1, 1e-9)]
+    columns = {"a,b": str, "url": Url, "n": int, "x": float}
+    batches = [list(zip(*rows[at : at + 2], strict=True)) for at in range(0, len(rows), 2)]
+    found = b"".join(write_sheet(Sheet(columns, batches), format)).decode("utf-8-sig")
+    assert found == written([list(columns), *rows], separator)
+
+
+def test_a_list_that_is_no_tag_keeps_its_key_in_json():
+    sheet = Sheet({"hosts": list}, [[[["a.test"]]]])
+    assert b"".join(write_sheet(sheet, "jsonl")) == b'{"hosts":["a.test"]}\n'

@@ -77,8 +77,8 @@ def get_methods_record(
     tags: TagValues | None = None,
 ) -> MethodsRecord:
     """Say how the corpus was made: seeds, rules, settings, dates, versions, counts, exclusions."""
-    from corpuscore.exchange.listings import Selection
     from corpuscore.exchange.methods_record import methods_record
+    from corpuscore.exchange.selection import Selection
 
     crawl = call.config.crawl
     limits = {name: getattr(crawl, name) for name in ("per_host", "timeout", "max_page_size")}

@@ -15,8 +15,8 @@ from corpuscore.errors import InvalidInput, quoted
 from corpuscore.exchange import listings
 from corpuscore.exchange.gexf import write_gexf
 from corpuscore.exchange.graphml import write_graphml
-from corpuscore.exchange.listings import Selection
 from corpuscore.exchange.methods_text import methods_text
+from corpuscore.exchange.selection import Selection
 from corpuscore.exchange.sheets import Sheet
 from corpuscore.exchange.writing import TABLE_FORMATS, write_sheet
 from corpuscore.memory.listing import EntityFilter

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 import msgspec
 from aiohttp import web
@@ -13,7 +13,7 @@ from corpuscore.api.methods.topics import topics_of
 from corpuscore.api.registry import route
 from corpuscore.api.transfers import entity_filter, query_flag, refuse_other_parameters, send_file
 from corpuscore.errors import InvalidInput
-from corpuscore.exchange.sheets import Sheet, plain_name, refuse_skipped
+from corpuscore.exchange.sheets import Sheet, batches_of, plain_name, refuse_skipped
 from corpuscore.exchange.tables import read_grid
 from corpuscore.exchange.url_lists import read_urls
 from corpuscore.exchange.writing import write_sheet
@@ -23,8 +23,6 @@ from corpuscore.topics import lists, settings
 from corpuscore.topics.home_pages import declare_home_pages
 from corpuscore.topics.tables import study_table
 from corpuscore.topics.tracking import replace_owners
-
-_ROWS_PER_BATCH = 2000
 
 
 @route("POST", "/topics/homepages", "write")
@@ -93,10 +91,7 @@ async def export_table(request: web.Request, call: Call) -> web.StreamResponse:
         if study:
             ids = sorted(topics_of(call).studies.latest_entity_ids().intersection(ids))
         columns, rows = study_table(name, topics_of(call).sections, ids, method, every)
-        rest = iter(rows)
-        yield from write_sheet(
-            Sheet(columns, iter(lambda: list(islice(rest, _ROWS_PER_BATCH)), [])), format
-        )
+        yield from write_sheet(Sheet(columns, batches_of(rows)), format)
 
     return await send_file(request, call, f"{name}.{format}", chunks())
 
