@@ -81,8 +81,8 @@ def _absolute(links: list[str], lru: str) -> list[str]:
 
 
 def _resolve(link: str) -> str | None:
-    if link[:1] == "h" or not is_written_as_lru(link):
-        return cited_lru(link)
+    if (lru := cited_lru(link)) or not is_written_as_lru(link):
+        return lru
     try:
         return parse_lru(link)
     except InvalidInput:
