@@ -71,6 +71,12 @@ class Bodies:
     def body(self, body_id: int) -> bytes:
         return decompress(self.compressed(body_id))
 
+    def headers_each(self, headers_ids: Iterable[int | None]) -> dict[int | None, Headers]:
+        query = select(*_headers.c["id", "headers"]).where(_headers.c.id.in_(among(headers_ids)))
+        with self.database.reading() as reader:
+            rows = reader.execute(query).all()
+        return {id_: msgspec.json.decode(text, type=Headers) for id_, text in rows}
+
     def headers(self, headers_id: int | None) -> Headers:
         with self.database.reading() as reader:
             text = reader.value(select(_headers.c.headers).where(_headers.c.id == headers_id))
