@@ -13,8 +13,8 @@ from corpuscore.shapes.topics import Method, TopicStudy
 from corpuscore.topics.embeddings import Embeddings
 from corpuscore.topics.sections import Sections
 from corpuscore.topics.study import Studies, StudyPlan
-from corpuscore.topics.tracking import Observation, Tracking
-from corpuscore.topics.visits import observation_of
+from corpuscore.topics.tracking import Tracking
+from corpuscore.topics.visits import Observation, observation_of
 
 
 class _SharedTopics:

@@ -20,9 +20,9 @@ def read_urls(data: bytes, parsers: DeadlinePool | None = None) -> list[str]:
     entries = list(read_entries(find_layout(grid, _URLS_ALONE), False, problems))
     refuse_skipped(problems)
     urls = [
-        lru_to_url(entry.page) if entry.page else entry.homepage or lru_to_url(entry.prefix)
+        lru_to_url(entry.page) if entry.page else entry.homepage or lru_to_url(prefix)
         for entry in entries
-        if entry.prefix or entry.page
+        if (prefix := entry.prefix or entry.page)
     ]
     if not urls:
         raise InvalidInput("The file has no URL.")

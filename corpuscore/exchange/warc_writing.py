@@ -11,14 +11,15 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from corpuscore import __version__
+from corpuscore.compression import decompress
 from corpuscore.exchange.pipe import Pipe
 from corpuscore.exchange.selection import Selection
 from corpuscore.lru import lru_to_url
-from corpuscore.memory.bodies import Bodies
+from corpuscore.memory.bodies import Headers
 from corpuscore.memory.fetches import FetchRecord, load_fetches
 from corpuscore.memory.pages import lrus_of
 
-_PAGES_AT_ONCE = 2000
+_PAGES_AT_ONCE = 100
 _BYTES_AT_ONCE = 1 << 19
 # Bodies are stored unpacked, and cookies without their values.
 _LEFT_OUT = {"content-encoding", "transfer-encoding", "content-length", "set-cookie", "set-cookie2"}
@@ -41,8 +42,12 @@ def write_warc(selection: Selection, name: str, is_compressed: bool) -> Iterator
         fetches = load_fetches(reader, page_ids.tolist()).values()
         held = [fetch for fetch in fetches if fetch.body_id or fetch.redirects_to]
         lrus = lrus_of(reader, (id_ for f in held for id_ in (f.page_id, f.redirects_to) if id_))
+        bodies = reader.memory.bodies.compressed_each(f.body_id for f in held if f.body_id)
+        headers = reader.memory.bodies.headers_each(fetch.headers_id for fetch in held)
         for fetch in held:
-            ready += written(_response(writer, reader.memory.bodies, fetch, lrus))
+            body = decompress(bodies[fetch.body_id]) if fetch.body_id else b""
+            stored = headers.get(fetch.headers_id, [])
+            ready += written(_response(writer, fetch, stored, body, lrus))
             if len(ready) >= _BYTES_AT_ONCE:
                 yield bytes(ready)
                 ready.clear()
@@ -50,13 +55,11 @@ def write_warc(selection: Selection, name: str, is_compressed: bool) -> Iterator
 
 
 def _response(
-    writer: WARCWriter, bodies: Bodies, fetch: FetchRecord, lrus: dict[int, str]
+    writer: WARCWriter, fetch: FetchRecord, stored: Headers, body: bytes, lrus: dict[int, str]
 ) -> object:
-    body = bodies.body(fetch.body_id) if fetch.body_id else b""
     own = {"Content-Length": str(len(body))}
     if fetch.redirects_to:
         own["Location"] = lru_to_url(lrus[fetch.redirects_to])
-    stored = bodies.headers(fetch.headers_id)
     if body and not any(name.lower() == "content-type" for name, _ in stored):
         own["Content-Type"] = f"text/html; charset={fetch.encoding or 'utf-8'}"
     left_out = _LEFT_OUT | {name.lower() for name in own}

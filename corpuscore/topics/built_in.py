@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from corpuscore.topics.words import keyword_of
 
+HOME = "Home"  # stands for home pages in the tables
 OTHER = "Other"
 NATIONAL = "National"
 INTERNATIONAL = "International"

@@ -3,9 +3,10 @@ heavily and happens to have a sports section does not make sport look tracked.""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
 from statistics import fmean
+
+import numpy as np
 
 from corpuscore.shapes.topics import (
     PageTracking,
@@ -14,6 +15,7 @@ from corpuscore.shapes.topics import (
     TopicDifference,
     TopicPreference,
 )
+from corpuscore.topics.built_in import HOME
 from corpuscore.topics.statistics import (
     ALPHA,
     at_least_p,
@@ -23,7 +25,6 @@ from corpuscore.topics.statistics import (
     signed_rank_p,
 )
 
-HOME = "Home"
 TOTALS = ("cookies", "first_party_cookies", "third_party_cookies", "third_parties")
 MIN_SITES = 2
 MIN_OVERLAP = 0.5
@@ -137,32 +138,37 @@ def pairs(sites: Sequence[Site], min_overlap: float) -> list[ThirdPartyPair]:
         for bit, page in enumerate(site.values()):
             for domain in _domains(page):
                 places[domain][number] |= 1 << bit
-    width = max(map(len, sites), default=0)
-    everywhere = {
-        domain: sum(bits << number * width for number, bits in on_sites.items())
-        for domain, on_sites in sorted(places.items())
-        if len(on_sites) >= MIN_SITES
-    }
+    domains = sorted(domain for domain, on_sites in places.items() if len(on_sites) >= MIN_SITES)
+    pages = [page for site in sites for page in site.values()]
     table = []
-    for (first, firsts), (second, seconds) in combinations(everywhere.items(), 2):
-        together = (firsts & seconds).bit_count()
-        if not together or together < min_overlap * (either := (firsts | seconds).bit_count()):
-            continue
-        shared = [
-            (bits, places[second][number], sites[number])
-            for number, bits in places[first].items()
-            if number in places[second]
-        ]
+    for first, second, together, overlap in _overlapping(pages, domains, min_overlap):
+        rarer, commoner = sorted((places[first], places[second]), key=len)
+        shared = [(bits, commoner[n], len(sites[n])) for n, bits in rarer.items() if n in commoner]
         site_count = sum(bool(one & other) for one, other, _ in shared)
         if site_count >= MIN_SITES:
-            expected = math.fsum(a.bit_count() * b.bit_count() / len(site) for a, b, site in shared)
-            method = next(iter(shared[0][2].values())).method
-            table.append(
-                ThirdPartyPair(
-                    method, first, second, together, site_count, expected, together / either
-                )
-            )
+            expected = math.fsum(a.bit_count() * b.bit_count() / size for a, b, size in shared)
+            figures = (together, site_count, expected, overlap)
+            table.append(ThirdPartyPair(pages[0].method, first, second, *figures))
     return sorted(table, key=lambda row: (round(row.expected - row.pages, 9), -row.pages))
+
+
+def _overlapping(
+    pages: Sequence[PageTracking], domains: Sequence[str], min_overlap: float
+) -> Iterator[tuple[str, str, int, float]]:
+    """Two domains, the pages with both and their overlap. Pairs that never meet cost nothing."""
+    from scipy import sparse
+
+    numbers = {domain: number for number, domain in enumerate(domains)}
+    found = [[numbers[domain] for domain in _domains(page) if domain in numbers] for page in pages]
+    columns = np.array([number for each in found for number in each], np.int32)
+    starts = np.cumsum([0, *map(len, found)])
+    present = sparse.csr_array((np.ones_like(columns), columns, starts), (len(pages), len(domains)))
+    counts, both = present.sum(axis=0), sparse.triu(present.T @ present, 1)
+    overlaps = both.data / (counts[both.row] + counts[both.col] - both.data)
+    kept = np.flatnonzero(overlaps >= min_overlap)
+    figures = (each[kept].tolist() for each in (both.row, both.col, both.data, overlaps))
+    for first, second, together, overlap in sorted(zip(*figures, strict=True)):
+        yield domains[first], domains[second], together, overlap
 
 
 def _domains(page: PageTracking) -> set[str]:

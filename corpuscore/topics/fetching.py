@@ -1,12 +1,13 @@
 """Having given pages fetched by ordinary crawls, with their pace, robots.txt and guards."""
 
 import threading
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Protocol
 
 from corpuscore.errors import Conflict, LimitExceeded, NotFound
-from corpuscore.shapes.crawls import ACTIVE_STATES, CrawlDetails, CrawlRequest
+from corpuscore.shapes.crawls import ACTIVE_STATES, CrawlDetails, CrawlProgress, CrawlRequest
 
 POLL_SECONDS = 0.25
 # Room for the redirects on the way to each page.
@@ -29,7 +30,7 @@ class Crawling(Protocol):
 
     def find(self, *, entity_id: int | None, limit: int | None) -> list[CrawlDetails]: ...
 
-    def get(self, crawl_id: int) -> CrawlDetails: ...
+    def progress(self, since: int | None) -> tuple[int, CrawlProgress]: ...
 
     def cancel(self, crawl_id: int) -> CrawlDetails: ...
 
@@ -41,13 +42,13 @@ def fetch_pages(
 
     An entity has one crawl at a time, so one that is under way is first left to end.
     """
-    waiting = list(urls)
+    waiting = deque(urls)
     own: dict[int, int] = {}
     earlier: dict[int, int] = {}
     ended = 0
     try:
         while waiting or own or earlier:
-            while waiting:
+            while waiting and not stop.is_set():
                 entity_id = waiting[0]
                 before = {crawl.id for crawl in crawls.find(entity_id=entity_id, limit=1)}
                 try:
@@ -59,21 +60,20 @@ def fetch_pages(
                     if not own:
                         raise
                     break
-                del waiting[0]
+                waiting.popleft()
             if stop.wait(POLL_SECONDS):
                 raise Stopped
             under_way, held_up = 0, None
-            for crawl in map(crawls.get, [*own, *earlier]):
+            active = {c.id: c for c in crawls.progress(None)[1].crawls if c.state in ACTIVE_STATES}
+            waiting += [earlier.pop(id_) for id_ in sorted(earlier.keys() - active)]
+            ended += sum(len(urls[own.pop(id_)]) for id_ in own.keys() - active)
+            for crawl in (active[id_] for id_ in [*own, *earlier]):
                 if crawl.state == "paused":
                     held_up = f"Waiting for the paused crawl of {crawl.name}."
                 if crawl.id in earlier:
                     held_up = held_up or f"Waiting for an earlier crawl of {crawl.name} to end."
-                    if crawl.state not in ACTIVE_STATES:
-                        waiting.append(earlier.pop(crawl.id))
-                elif crawl.state in ACTIVE_STATES:
-                    under_way += min(crawl.pages + crawl.errors, len(urls[own[crawl.id]]))
                 else:
-                    ended += len(urls[own.pop(crawl.id)])
+                    under_way += min(crawl.pages + crawl.errors, len(urls[own[crawl.id]]))
             yield ended + under_way, held_up
     finally:
         for crawl_id in own:

@@ -6,7 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from sqlalchemy import select
+
 from corpuscore.lru import registered_domain
+from corpuscore.memory import Reader, Writer
+from corpuscore.memory.schema.topics import third_party_owners
+from corpuscore.memory.transaction import among
 from corpuscore.shapes.topics import ThirdParty
 
 UNKNOWN = "unknown"
@@ -31,8 +36,7 @@ class Owners:
         return bool(self._shipped)
 
     def _look_up(self, host: str) -> Owner:
-        labels = host.split(".")
-        suffixes = [".".join(labels[start:]) for start in range(len(labels))]
+        suffixes = _suffixes_of(host)
         for suffix in suffixes:
             if suffix in self._own:
                 return self._own[suffix]
@@ -48,6 +52,24 @@ class Owners:
             if domain not in first_party:
                 groups.setdefault((domain, self.of(host)), []).append(host)
         return [ThirdParty(domain, *owner, hosts) for (domain, owner), hosts in groups.items()]
+
+
+def load_owners(reader: Reader, hosts: Iterable[str]) -> Owners:
+    """With as much of the user's list as bears on these hosts."""
+    wanted = among({suffix for host in hosts for suffix in _suffixes_of(host)})
+    rows = reader.rows(select(third_party_owners).where(third_party_owners.c.domain.in_(wanted)))
+    return Owners({domain: Owner(name, category) for domain, name, category in rows})
+
+
+def replace_owners(writer: Writer, owners: Mapping[str, Owner]) -> None:
+    writer.execute(third_party_owners.delete())
+    rows = [(domain, *owner) for domain, owner in owners.items()]
+    writer.write_rows("INSERT INTO third_party_owners VALUES {}", rows)
+
+
+def _suffixes_of(host: str) -> list[str]:
+    labels = host.split(".")
+    return [".".join(labels[start:]) for start in range(len(labels))]
 
 
 def domain_of(host: str) -> str:

@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Text, cast, select
 
 from corpuscore.compression import decompress
-from corpuscore.deadline import DeadlinePool, outcome
+from corpuscore.deadline import DeadlinePool
 from corpuscore.errors import LimitExceeded
 from corpuscore.memory import Memory
 from corpuscore.memory.schema.topics import page_scans
@@ -16,6 +16,7 @@ from corpuscore.topics.stored_pages import StoredPage
 
 T = TypeVar("T")
 Scan = Callable[[str, str], list[T]]
+_Document = tuple[bytes, str, str]  # a compressed body, its encoding and its URL
 
 SECONDS_PER_PAGE = 20
 BATCH = 64
@@ -44,28 +45,32 @@ def scanned(
 def _scan_and_keep(
     memory: Memory, pool: DeadlinePool, scan: Scan[Any], pages: Sequence[StoredPage]
 ) -> dict[int, bytes]:
-    futures = [
-        pool.submit(
-            SECONDS_PER_PAGE,
-            _scan_body,
-            scan,
-            memory.bodies.compressed(page.fetch.body_id or 0),
-            page.fetch.encoding or "utf-8",
-            page.url,
-        )
+    bodies = memory.bodies.compressed_each(page.fetch.body_id or 0 for page in pages)
+    documents = [
+        (bodies[page.fetch.body_id or 0], page.fetch.encoding or "utf-8", page.url)
         for page in pages
     ]
-    rows = []
-    for page, future in zip(pages, futures, strict=True):
-        try:
-            text = outcome(future)
-        except LimitExceeded:
-            text = b"null"
-        rows.append((page.fetch.page_id, scan.__name__, page.fetch.body_id, text))
+    rows = [
+        (page.fetch.page_id, scan.__name__, page.fetch.body_id, text)
+        for page, text in zip(pages, _scan_apart(pool, scan, documents), strict=True)
+    ]
     with memory.writing(urgent=False) as writer:
         writer.write_rows("INSERT OR REPLACE INTO page_scans VALUES {}", rows)
     return {page_id: text for page_id, _, _, text in rows}
 
 
-def _scan_body(scan: Scan[Any], body: bytes, encoding: str, url: str) -> bytes:
-    return msgspec.json.encode(scan(decompress(body).decode(encoding, errors="replace"), url))
+def _scan_apart(pool: DeadlinePool, scan: Scan[Any], documents: list[_Document]) -> list[bytes]:
+    """Together, as a task costs more than most pages; one by one if that fails."""
+    try:
+        return pool.run(SECONDS_PER_PAGE, _scan_bodies, scan, documents)
+    except LimitExceeded:
+        if len(documents) == 1:
+            return [b"null"]
+        return [text for each in documents for text in _scan_apart(pool, scan, [each])]
+
+
+def _scan_bodies(scan: Scan[Any], documents: list[_Document]) -> list[bytes]:
+    return [
+        msgspec.json.encode(scan(decompress(body).decode(encoding, errors="replace"), url))
+        for body, encoding, url in documents
+    ]

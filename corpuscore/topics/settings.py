@@ -15,9 +15,8 @@ from corpuscore.memory import Reader, Writer
 from corpuscore.memory.schema.topics import topic_corrections, topic_keywords, topic_settings
 from corpuscore.memory.transaction import among, json_text
 from corpuscore.shapes.topics import Correction, Cutoffs, Kind, LoadedKeywords, TopicKeyword
-from corpuscore.topics.built_in import built_in_keywords
+from corpuscore.topics.built_in import HOME, built_in_keywords
 from corpuscore.topics.classifier import Classifier, Corrected, page_key
-from corpuscore.topics.comparison import HOME
 from corpuscore.topics.dictionary import Dictionary
 from corpuscore.topics.kinds import Anchor
 from corpuscore.topics.lists import Vote

@@ -1,9 +1,13 @@
 """Exact tests for small samples of counts, full of ties, where approximations mislead."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 ALPHA = 0.05
 # With more pairs the exact distribution takes too long, and is as good as normal.
@@ -45,12 +49,20 @@ def mean_interval(differences: Sequence[int]) -> tuple[float, float] | tuple[Non
 def at_least_p(chances: Sequence[float], successes: int) -> float:
     """The chance of this many successes or more, in independent trials with these chances."""
     distribution = np.ones(1)
-    for chance in chances:
+    for chance, trials in Counter(chances).items():
         if chance == 1:
-            successes -= 1
+            successes -= trials
         elif chance:
-            distribution = np.convolve(distribution, (1 - chance, chance))
+            distribution = np.convolve(distribution, _binomial(chance, trials))
     return 1.0 if successes <= 0 else min(1.0, float(distribution[successes:].sum()))
+
+
+@lru_cache(maxsize=1 << 10)
+def _binomial(chance: float, trials: int) -> NDArray[Any]:
+    """The chance of each number of successes."""
+    if trials == 1:
+        return np.array([1 - chance, chance])
+    return np.convolve(_binomial(chance, trials // 2), _binomial(chance, trials - trials // 2))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -14,10 +14,11 @@ from corpuscore.lru import lru_to_url, parse_lru
 from corpuscore.shapes.entities import Entity
 from corpuscore.shapes.topics import Method, TopicStudy
 from corpuscore.topics.fetching import Crawling, Stopped, fetch_pages
-from corpuscore.topics.sections import CANDIDATES, Sections
+from corpuscore.topics.sections import Sections
 from corpuscore.topics.settings import change
+from corpuscore.topics.sites import CANDIDATES
 from corpuscore.topics.stored_pages import StoredPage
-from corpuscore.topics.tracking import Observation, keep_visit, studied_pages, visits_of
+from corpuscore.topics.visits import Observation, keep_visit, visits_of
 
 logger = logging.getLogger(__name__)
 SITES_VISITED_AT_ONCE = 3
@@ -142,7 +143,7 @@ class _Study(threading.Thread):
     def _visit_all(self, visit: Callable[[str], Observation]) -> None:
         sites = []
         for site in self._sections.sites(self.entity_ids):
-            pages = list(studied_pages(site).values())
+            pages = list(site.studied_pages().values())
             with self._sections.memory.reading() as reader:
                 visits = {} if self._plan.refresh else visits_of(reader, pages)
             seen = {page_id for page_id, earlier in visits.items() if not earlier.error}

@@ -1,28 +1,32 @@
 """The third parties and cookies of a corpus's pages, by either method, and their comparison."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
+import numpy as np
 from sqlalchemy import select
 
 from corpuscore.errors import NotFound
 from corpuscore.lru import host_of, lru_to_url
-from corpuscore.memory import Memory, Reader, Writer
+from corpuscore.memory.arrays import ints
 from corpuscore.memory.fetches import load_fetches
 from corpuscore.memory.listing import get_entity
-from corpuscore.memory.pages import lrus_of, page_ids_in_order
-from corpuscore.memory.schema.topics import page_visits, third_party_owners
-from corpuscore.memory.transaction import among, iso_time, json_text
+from corpuscore.memory.pages import lrus_of
+from corpuscore.memory.schema.core import fetches
+from corpuscore.memory.transaction import iso_time
 from corpuscore.shapes.entities import Entity
 from corpuscore.shapes.topics import Cookie, Method, MissingPage, PageTracking, TrackingComparison
 from corpuscore.topics import comparison
-from corpuscore.topics.comparison import HOME
-from corpuscore.topics.cookies import SetCookie, cookies_in
+from corpuscore.topics.built_in import HOME
+from corpuscore.topics.cookies import cookies_in
 from corpuscore.topics.embeds import embedded_hosts
-from corpuscore.topics.owners import Owner, Owners, domain_of
+from corpuscore.topics.owners import Owners, domain_of, load_owners
 from corpuscore.topics.scans import UNREADABLE, scanned
-from corpuscore.topics.sections import Sections, Site
+from corpuscore.topics.sections import Sections
+from corpuscore.topics.sites import Site
 from corpuscore.topics.stored_pages import StoredPage, stored_pages
+from corpuscore.topics.visits import Observation, visits_of
 
 METHOD_NOTES = {
     "html": "Method html: read from stored HTML and response headers. It misses whatever scripts"
@@ -31,49 +35,6 @@ METHOD_NOTES = {
     " Chromium profile, with no consent given.",
 }
 _PAGES_AT_ONCE = 1000
-
-
-class Observation(NamedTuple):
-    """What was seen on a page, or the `error` that kept it from being seen."""
-
-    at: float | None
-    error: str | None
-    hosts: Sequence[str] = ()
-    cookies: Sequence[SetCookie] = ()
-    lacks_headers: bool = False
-
-
-def keep_visit(memory: Memory, page_id: int, visit: Observation) -> None:
-    """A failure does not replace an earlier visit that succeeded."""
-    columns = page_visits.c
-    succeeded = select(columns.page_id).where(columns.page_id == page_id, columns.error.is_(None))
-    row = (page_id, visit.at, visit.error, json_text(visit.hosts), json_text(visit.cookies))
-    with memory.writing(urgent=False) as writer:
-        if not visit.error or not writer.value(succeeded):
-            writer.write_rows("INSERT OR REPLACE INTO page_visits VALUES {}", [row])
-
-
-def visits_of(reader: Reader, pages: Sequence[StoredPage]) -> dict[int, Observation]:
-    ids = among(page.fetch.page_id for page in pages)
-    rows = reader.rows(select(page_visits).where(page_visits.c.page_id.in_(ids)))
-    return {
-        page_id: Observation(at, error, hosts, [SetCookie(*cookie) for cookie in cookies])
-        for page_id, at, error, hosts, cookies in rows
-    }
-
-
-def replace_owners(writer: Writer, owners: Mapping[str, Owner]) -> None:
-    writer.execute(third_party_owners.delete())
-    rows = [(domain, *owner) for domain, owner in owners.items()]
-    writer.write_rows("INSERT INTO third_party_owners VALUES {}", rows)
-
-
-def studied_pages(site: Site) -> dict[str, StoredPage]:
-    """The home page and the best sections that can be read, by topic."""
-    if site.problem:
-        return {}
-    sections = {topic: choice.page for topic, choice in site.best.items() if not choice.problem}
-    return {HOME: site.home} | sections
 
 
 class Tracking:
@@ -94,33 +55,33 @@ class Tracking:
         if seen.error:
             raise NotFound(f"The method {method} has no record of {page.url}. {seen.error}")
         (site,) = self._sections.sites([entity.id])
-        topics = {each.lru: topic for topic, each in studied_pages(site).items()}
-        return _shaped(entity, page, topics.get(page.lru), method, seen, self._owners())
+        topics = {each.lru: topic for topic, each in site.studied_pages().items()}
+        return _shaped(entity, page, topics.get(page.lru), method, seen, self._owners([seen]))
 
     def of_sites(
         self, entity_ids: Sequence[int], method: Method | None, all_pages: bool
     ) -> Iterator[PageTracking]:
         """Home pages and best sections, or every stored page; those not observed are left out."""
-        sites = list(self._sections.sites(entity_ids))
-        studied = [page for site in sites for page in studied_pages(site).values()]
-        method = method or ("html" if all_pages else self._method_for(studied))
-        owners = self._owners()
-        for site in sites:
-            own = studied_pages(site)
-            topics = {page.lru: topic for topic, page in own.items()}
-            for pages in self._all_pages(site.entity.id) if all_pages else [list(own.values())]:
-                observed = self._observe(pages, method)
-                for page in pages:
-                    if not (seen := observed[page.fetch.page_id]).error:
-                        yield _shaped(site.entity, page, topics.get(page.lru), method, seen, owners)
+        sites = self._sites(entity_ids)
+        studied = [(site, page) for site in sites for page in site.studied_pages().values()]
+        method = method or ("html" if all_pages else self._method_for([p for _, p in studied]))
+        topics = {page.lru: topic for site in sites for topic, page in site.studied_pages().items()}
+        rest = self._all_pages(sites) if all_pages else iter(studied)
+        while some := list(islice(rest, _PAGES_AT_ONCE)):
+            observed = self._observe([page for _, page in some], method)
+            owners = self._owners(observed.values())
+            for site, page in some:
+                if not (seen := observed[page.fetch.page_id]).error:
+                    yield _shaped(site.entity, page, topics.get(page.lru), method, seen, owners)
 
     def compare(
         self, entity_ids: Sequence[int], method: Method | None, min_overlap: float
     ) -> TrackingComparison:
-        sites = list(self._sections.sites(entity_ids))
-        pages = [page for site in sites for page in studied_pages(site).values()]
+        sites = self._sites(entity_ids)
+        pages = [page for site in sites for page in site.studied_pages().values()]
         method = method or self._method_for(pages)
-        observed, owners = self._observe(pages, method), self._owners()
+        observed = self._observe(pages, method)
+        owners = self._owners(observed.values())
         compared, missing = [], []
         for site in sites:
             lru = site.entity.lru
@@ -131,7 +92,7 @@ class Tracking:
                     url = lru_to_url(choice.anchor.lru)
                     missing.append(MissingPage(lru, topic, url, choice.problem))
             tracked = {}
-            for topic, page in studied_pages(site).items():
+            for topic, page in site.studied_pages().items():
                 if error := (seen := observed[page.fetch.page_id]).error:
                     missing.append(MissingPage(lru, topic, page.url, error))
                 else:
@@ -156,6 +117,11 @@ class Tracking:
             notes,
         )
 
+    def _sites(self, entity_ids: Sequence[int]) -> list[Site]:
+        """Without their links, which would be most of the memory."""
+        found = self._sections.sites(entity_ids)
+        return [replace(site, internal=[], external=[], verdicts=[]) for site in found]
+
     def _method_for(self, pages: Sequence[StoredPage]) -> Method:
         visits = self._observe(pages, "browser").values()
         return "browser" if any(not visit.error for visit in visits) else "html"
@@ -166,9 +132,10 @@ class Tracking:
             with self._memory.reading() as reader:
                 return {page.fetch.page_id: unvisited for page in pages} | visits_of(reader, pages)
         embedded = scanned(self._memory, self._sections.pool, embedded_hosts, str, pages)
+        stored = self._memory.bodies.headers_each(page.fetch.headers_id for page in pages)
         observed = {}
         for lru, fetch in pages:
-            hosts, headers = embedded[fetch.page_id], self._memory.bodies.headers(fetch.headers_id)
+            hosts, headers = embedded[fetch.page_id], stored.get(fetch.headers_id, [])
             cookies = cookies_in(headers, host_of(lru), fetch.content_at or 0)
             error = UNREADABLE if hosts is None else None
             bare = len(headers) <= 1  # a page fetched elsewhere is given a content type only
@@ -177,20 +144,27 @@ class Tracking:
             )
         return observed
 
-    def _all_pages(self, entity_id: int) -> Iterator[list[StoredPage]]:
+    def _all_pages(self, sites: list[Site]) -> Iterator[tuple[Site, StoredPage]]:
+        """Those whose HTML is stored, site by site."""
+        by_id = {site.entity.id: site for site in sites}
         with self._memory.reading() as reader:
-            ids = page_ids_in_order(reader, entity_id, crawled=True)
-        for start in range(0, len(ids), _PAGES_AT_ONCE):
-            batch = ids[start : start + _PAGES_AT_ONCE]
+            ids = ints(reader.column(select(fetches.c.page_id).where(fetches.c.body_id > 0)))
+            owners = reader.owners[ids]
+        ranked = np.lexsort((ids, owners))
+        ranked = ranked[np.isin(owners[ranked], ints(by_id))]
+        for start in range(0, len(ranked), _PAGES_AT_ONCE):
+            some = ranked[start : start + _PAGES_AT_ONCE]
+            page_ids = ids[some].tolist()
             with self._memory.reading() as reader:
-                lrus, fetches = lrus_of(reader, batch), load_fetches(reader, batch)
-            pages = (StoredPage(lrus[page_id], fetches[page_id]) for page_id in batch)
-            yield [page for page in pages if not page.problem]
+                lrus, records = lrus_of(reader, page_ids), load_fetches(reader, page_ids)
+            for page_id, owner in zip(page_ids, owners[some].tolist(), strict=True):
+                if page_id in records:  # it may have been deleted since
+                    page = StoredPage(lrus[page_id], records[page_id])
+                    yield from () if page.problem else [(by_id[owner], page)]
 
-    def _owners(self) -> Owners:
+    def _owners(self, observations: Iterable[Observation]) -> Owners:
         with self._memory.reading() as reader:
-            rows = reader.rows(select(third_party_owners))
-        return Owners({domain: Owner(name, category) for domain, name, category in rows})
+            return load_owners(reader, {host for seen in observations for host in seen.hosts})
 
 
 def _shaped(

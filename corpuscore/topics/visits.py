@@ -1,10 +1,47 @@
 """What is kept of a visit in a browser: hosts, and cookies without their values."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from corpuscore.memory import Memory, Reader
+from corpuscore.memory.schema.topics import page_visits
+from corpuscore.memory.transaction import among, json_text
 from corpuscore.shapes.visits import Visit
 from corpuscore.topics.cookies import SetCookie
 from corpuscore.topics.embeds import hosts_of
 from corpuscore.topics.owners import domain_of
-from corpuscore.topics.tracking import Observation
+from corpuscore.topics.stored_pages import StoredPage
+
+
+class Observation(NamedTuple):
+    """What was seen on a page, or the `error` that kept it from being seen."""
+
+    at: float | None
+    error: str | None
+    hosts: Sequence[str] = ()
+    cookies: Sequence[SetCookie] = ()
+    lacks_headers: bool = False
+
+
+def keep_visit(memory: Memory, page_id: int, visit: Observation) -> None:
+    """A failure does not replace an earlier visit that succeeded."""
+    columns = page_visits.c
+    succeeded = select(columns.page_id).where(columns.page_id == page_id, columns.error.is_(None))
+    row = (page_id, visit.at, visit.error, json_text(visit.hosts), json_text(visit.cookies))
+    with memory.writing(urgent=False) as writer:
+        if not visit.error or not writer.value(succeeded):
+            writer.write_rows("INSERT OR REPLACE INTO page_visits VALUES {}", [row])
+
+
+def visits_of(reader: Reader, pages: Sequence[StoredPage]) -> dict[int, Observation]:
+    ids = among(page.fetch.page_id for page in pages)
+    rows = reader.rows(select(page_visits).where(page_visits.c.page_id.in_(ids)))
+    return {
+        page_id: Observation(at, error, hosts, [SetCookie(*cookie) for cookie in cookies])
+        for page_id, at, error, hosts, cookies in rows
+    }
 
 
 def observation_of(url: str, visit: Visit, at: float) -> Observation:

@@ -81,3 +81,19 @@ def test_a_planted_preference_has_its_exact_p():
     (row,) = comparison.preferences(sites)
     assert (row.topic, row.sites, row.topic_sites, row.expected) == ("Sports", 7, 7, 1.75)
     assert math.isclose(row.p, 0.25**7) and row.significant
+
+
+def test_pairs_are_those_that_counting_every_page_gives():
+    chance, names = random.Random(3), "abcdefgh"
+    on_pages = [
+        [set(chance.sample(names, chance.randint(0, 5))) for _ in range(3)] for _ in range(9)
+    ]
+    sites = [site(found.__getitem__, range(3)) for found in on_pages]
+    expected = {}
+    for pair in itertools.combinations(names, 2):
+        both = [sum(set(pair) <= found for found in pages) for pages in on_pages]
+        either = sum(not found.isdisjoint(pair) for pages in on_pages for found in pages)
+        if sum(map(bool, both)) > 1 and sum(both) >= 0.2 * either:
+            expected[pair] = (sum(both), sum(map(bool, both)), sum(both) / either)
+    rows = comparison.pairs(sites, 0.2)
+    assert {(r.first, r.second): (r.pages, r.sites, r.overlap) for r in rows} == expected != {}

@@ -13,7 +13,7 @@ from corpuscore.lru import parse_lru
 from corpuscore.shapes.topics import Method, PageTracking, TopicStudy, TrackingComparison
 from corpuscore.topics.comparison import MIN_OVERLAP
 from corpuscore.topics.home_pages import declare_home_pages
-from corpuscore.topics.tracking import replace_owners
+from corpuscore.topics.owners import replace_owners
 
 
 @method("startTopicStudy", "write")

@@ -21,8 +21,8 @@ from corpuscore.memory.listing import entities_by_id
 from corpuscore.shapes.topics import LoadedKeywords, Method
 from corpuscore.topics import lists, settings
 from corpuscore.topics.home_pages import declare_home_pages
+from corpuscore.topics.owners import replace_owners
 from corpuscore.topics.tables import study_table
-from corpuscore.topics.tracking import replace_owners
 
 
 @route("POST", "/topics/homepages", "write")
