@@ -203,8 +203,7 @@ class Crawls:
 
     def _cancel(self, writer: Writer, crawl_ids: list[int]) -> None:
         runs = self._scheduler.runs
-        for crawl_id in crawl_ids:
-            endings.end(writer, crawl_id, "cancelled", BY_USER)
+        endings.end(writer, crawl_ids, "cancelled", BY_USER)
         self._scheduler.drop([runs[id_] for id_ in crawl_ids if id_ in runs])
 
     def _retry(self, writer: Writer, crawl: CrawlDetails) -> None:

@@ -1,14 +1,17 @@
 """How a crawl ended, in a sentence or two."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from corpuscore.crawls import frontier, jobs
 from corpuscore.crawls.intake import credit_waiting_links
 from corpuscore.crawls.reasons import ENTITY_GONE, SCRIPT_SITE, Reason, of_error
-from corpuscore.crawls.run import Outcome, Run
+from corpuscore.crawls.run import Kind, Outcome, Run
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader, Writer
 from corpuscore.memory.pages import lrus_in_order
+from corpuscore.memory.transaction import json_text
 from corpuscore.shapes.crawls import Cause, State
 from corpuscore.shapes.fetching import Failure
 
@@ -27,19 +30,36 @@ class _Group(NamedTuple):
     priority: int
 
 
-def end(writer: Writer, crawl_id: int, state: State, reason: Reason | None) -> None:
-    credit_waiting_links(writer, crawl_id)
-    writer.sql("DELETE FROM frontier WHERE crawl_id = ? AND key < 0 AND kind = 2", crawl_id)
-    jobs.set_state(writer, [crawl_id], state, reason)
+def end(writer: Writer, crawl_ids: Collection[int], state: State, reason: Reason | None) -> None:
+    if not crawl_ids:
+        return
+    credit_waiting_links(writer, crawl_ids)
+    jobs.set_state(writer, crawl_ids, state, reason)
+    ids = json_text(list(crawl_ids))
+    writer.sql(
+        "DELETE FROM frontier WHERE crawl_id IN (SELECT value FROM json_each(?))"
+        " AND key < 0 AND kind = ?",
+        *(ids, Kind.SHORT_LINK.value),
+    )
     # Only an entity's latest crawl is asked why a page was not fetched.
     writer.sql(
-        "DELETE FROM frontier WHERE crawl_id IN (SELECT id FROM crawls WHERE id < ?1"
-        " AND entity_id = (SELECT entity_id FROM crawls WHERE id = ?1))",
-        crawl_id,
+        "DELETE FROM frontier WHERE crawl_id IN (SELECT earlier.id FROM json_each(?)"
+        " CROSS JOIN crawls AS ended ON ended.id = value CROSS JOIN crawls AS earlier"
+        " ON earlier.entity_id = ended.entity_id AND earlier.id < ended.id)",
+        ids,
     )
 
 
-def verdict(reader: Reader, run: Run) -> tuple[State, Reason | None]:
+def conclude(writer: Writer, runs: Iterable[Run]) -> None:
+    """End runs that have nothing more to fetch, each with its verdict."""
+    alike = defaultdict(list)
+    for run in runs:
+        alike[_verdict(writer, run)].append(run.id)
+    for (state, reason), crawl_ids in alike.items():
+        end(writer, crawl_ids, state, reason)
+
+
+def _verdict(reader: Reader, run: Run) -> tuple[State, Reason | None]:
     if not reader.sql("SELECT 1 FROM entities WHERE id = ?", run.entity_id).first():
         return "cancelled", ENTITY_GONE
     groups = {

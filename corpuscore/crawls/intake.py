@@ -1,24 +1,22 @@
 """Taking a batch of records into memory and into the frontier, in one transaction."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from corpuscore.crawls import frontier, shorteners
+from corpuscore.crawls import frontier, shorteners, sitemaps
 from corpuscore.crawls.fetching.hosts import is_host_trouble
 from corpuscore.crawls.fetching.session import MAX_REDIRECTS, too_many_redirects
 from corpuscore.crawls.frontier import Offer, Settled
 from corpuscore.crawls.reasons import SCRIPT_PAGE, of_error
 from corpuscore.crawls.run import Entry, Kind, Outcome, Run
-from corpuscore.crawls.start_pages import as_crawled_before
 from corpuscore.crawls.traps import page_key
 from corpuscore.memory import FetchedPage, Writer, add_links, ensure_pages, store_pages
 from corpuscore.memory.arrays import Ints, ints
 from corpuscore.memory.fetches import load_fetches, stored_links
-from corpuscore.memory.records import load_records
 from corpuscore.shapes.fetching import Failure, Record
 
 MAX_TROUBLES_IN_A_ROW = 20
-MAX_SITEMAPS = 100
 # The page was not at fault, so its entry waits for the crawl to be resumed.
 _NOT_NOW = (Failure.TOLD_TO_WAIT, Failure.NO_WORKER)
 
@@ -59,7 +57,7 @@ class Intake:
             self._take_pages(pages)
         for run, entry, record in errands:
             if entry.kind is Kind.SITEMAP:
-                self._take_sitemap(run, entry, record)
+                sitemaps.take(self._writer, run, record)
             else:
                 self._take_short_link(run, entry, record)
             self._settle(run, entry, Outcome.DONE, record.error)
@@ -157,31 +155,17 @@ class Intake:
             shorteners.remember(writer, entry.lru, record.redirects_to)
         # Pages that come later in this crawl may cite it too.
         writer.sql("DELETE FROM frontier WHERE crawl_id = ? AND key = ?", run.id, entry.key)
-        for page_id, short in shorteners.take_waiting(writer, run.id, entry.lru):
+        for page_id, short in shorteners.take_waiting(writer, [run.id], entry.lru):
             targets = ints(add_links(writer, page_id, [record.redirects_to or short]))
             for source in load_fetches(writer, [page_id]).values():
                 depth = (source.depth or 0) + 1
                 self._offers += frontier.offers(run, writer.owners, targets, depth)
 
-    def _take_sitemap(self, run: Run, entry: Entry, record: Record) -> None:
-        writer = self._writer
-        if record.is_sitemap_index:
-            query = "SELECT count(*) FROM frontier WHERE crawl_id = ? AND key < 0 AND kind = ?"
-            room = MAX_SITEMAPS - writer.sql(query, run.id, Kind.SITEMAP.value).scalar_one()
-            frontier.add_errands(writer, run, Kind.SITEMAP, record.links[: max(0, room)])
-        elif entity := load_records(writer, [run.entity_id]).get(run.entity_id):
-            prefixes = tuple(entity.prefixes)
-            own = [lru for lru in record.links if lru.startswith(prefixes)]
-            # More start pages than the budget can fetch would only swell the corpus.
-            room = max(0, run.budget_left - run.queued + 1)
-            listed = ints(ensure_pages(writer, as_crawled_before(writer, own[:room])))
-            self._offers += frontier.offers(run, writer.owners, listed, 0)
 
-
-def credit_waiting_links(writer: Writer, crawl_id: int) -> None:
+def credit_waiting_links(writer: Writer, crawl_ids: Iterable[int]) -> None:
     """A crawl that ends early leaves its unresolved short links as they were written."""
     by_page = defaultdict(list)
-    for page_id, short in shorteners.take_waiting(writer, crawl_id):
+    for page_id, short in shorteners.take_waiting(writer, crawl_ids):
         by_page[page_id].append(short)
     for page_id, lrus in by_page.items():
         add_links(writer, page_id, lrus)

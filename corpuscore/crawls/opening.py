@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import msgspec
 from sqlalchemy import select
 
-from corpuscore.crawls import endings, frontier, jobs
+from corpuscore.crawls import endings, frontier, jobs, sitemaps
 from corpuscore.crawls.cookies import CookieFile
 from corpuscore.crawls.fetching.fetcher import Fetcher
 from corpuscore.crawls.offered import OfferedPages
 from corpuscore.crawls.plan import Plan, read_settings
 from corpuscore.crawls.reasons import ENTITY_GONE
-from corpuscore.crawls.run import Counts, Kind, Run
+from corpuscore.crawls.run import Counts, Run
 from corpuscore.crawls.start_pages import as_crawled_before, start_pages
-from corpuscore.lru import head_of, parse_lru
+from corpuscore.lru import parse_lru
 from corpuscore.memory import Memory, Reader, Writer, ensure_pages
 from corpuscore.memory.arrays import ints
 from corpuscore.memory.naming import typed
@@ -22,8 +22,6 @@ from corpuscore.memory.records import load_records
 from corpuscore.memory.schema.crawls import crawls
 from corpuscore.memory.transaction import among
 from corpuscore.shapes.fetching import FetchOptions
-
-MAX_SITES_WITH_SITEMAPS = 10
 
 
 def corpus_options(reader: Reader, fetcher: Fetcher) -> FetchOptions:
@@ -67,8 +65,7 @@ class Opener:
                 if run.counts.entries:
                     frontier.recall(reader, run)
         with self._memory.indexing() as writer:
-            for run in gone:
-                endings.end(writer, run.id, "cancelled", ENTITY_GONE)
+            endings.end(writer, [run.id for run in gone], "cancelled", ENTITY_GONE)
             _seed(writer, starts)
             jobs.set_state(writer, [run.id for run in runs], "running")
             jobs.save_progress(writer, runs)
@@ -100,7 +97,6 @@ def _seed(writer: Writer, starts: dict[Run, list[str]]) -> None:
     offers = []
     for run, own in starts.items():
         if run.plan.sitemaps:
-            heads = list(dict.fromkeys(map(head_of, own)))[:MAX_SITES_WITH_SITEMAPS]
-            frontier.add_errands(writer, run, Kind.SITEMAP, [h + "p:robots.txt|" for h in heads])
+            sitemaps.look_for(writer, run, own)
         offers += frontier.offers(run, writer.owners, ints(ids[lru] for lru in own), 0)
     frontier.widen(writer, offers)

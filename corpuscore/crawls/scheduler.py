@@ -145,9 +145,7 @@ class Scheduler:
             self._end(writer, [run for run in idle if not run.is_pausing])
 
     def _end(self, writer: Writer, runs: list[Run]) -> None:
-        for run in runs:
-            if not run.is_pausing:
-                endings.end(writer, run.id, *endings.verdict(writer, run))
+        endings.conclude(writer, [run for run in runs if not run.is_pausing])
         jobs.save_progress(writer, runs)
         self.drop(runs)
 
@@ -241,8 +239,7 @@ class Scheduler:
         if self.halted_by is None:
             return
         with self._memory.indexing() as writer:
-            for crawl_id in self.unsaved:
-                endings.end(writer, crawl_id, "failed", Reason("server", self.halted_by))
+            endings.end(writer, self.unsaved, "failed", Reason("server", self.halted_by))
             rolling = snowballs.running(writer) - self.dormant_snowballs
             snowballs.end(writer, rolling, "cancelled", self.halted_by)
         self.unsaved, self.halted_by = {}, None

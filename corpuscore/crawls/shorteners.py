@@ -49,10 +49,12 @@ def remember(writer: Writer, lru: str, target: str | None) -> None:
     writer.sql("INSERT OR REPLACE INTO short_links VALUES (?, ?)", unspelled(lru), target)
 
 
-def take_waiting(writer: Writer, crawl_id: int, lru: str | None = None) -> list[tuple[int, str]]:
-    """Remove and give the pages that wait for one short link of a crawl, or for any."""
-    where = "WHERE crawl_id = ?"
-    parameters: tuple[object, ...] = (crawl_id,)
+def take_waiting(
+    writer: Writer, crawl_ids: Iterable[int], lru: str | None = None
+) -> list[tuple[int, str]]:
+    """Remove and give the pages that wait for one short link of these crawls, or for any."""
+    where = "WHERE crawl_id IN (SELECT value FROM json_each(?))"
+    parameters: tuple[object, ...] = (json_text(list(crawl_ids)),)
     if lru is not None:
         where += " AND lru IN (SELECT value FROM json_each(?))"
         parameters += (json_text(spellings(lru)),)

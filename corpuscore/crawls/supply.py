@@ -3,15 +3,15 @@
 from collections import Counter
 from functools import partial
 
-from corpuscore.crawls import frontier, shorteners
+from corpuscore.crawls import frontier, shorteners, sitemaps
 from corpuscore.crawls.cookies import cookie_for
 from corpuscore.crawls.fetching.hosts import origin_of
 from corpuscore.crawls.fetching.session import Session, Work
 from corpuscore.crawls.frontier import Settled
 from corpuscore.crawls.run import Entry, Kind, Outcome, Run
-from corpuscore.lru import cited_lru, head_of, host_of, is_ip_address, lru_to_url, spellings
+from corpuscore.lru import head_of, host_of, is_ip_address, lru_to_url, spellings
 from corpuscore.memory import Reader, Writer
-from corpuscore.shapes.fetching import Failure, Record, Task, Want
+from corpuscore.shapes.fetching import Failure, Record, Task
 
 # Entries out at once: enough to bridge the time between two transactions. If storing falls
 # behind, their records are all that can pile up in memory.
@@ -76,7 +76,7 @@ def _work(run: Run, entry: Entry) -> Work:
     if entry.kind is Kind.SHORT_LINK:
         return partial(shorteners.resolve, lru=entry.lru)
     if entry.kind is Kind.SITEMAP:
-        return partial(_read_sitemap, url=lru_to_url(entry.lru))
+        return partial(sitemaps.read, url=lru_to_url(entry.lru))
     task = Task(lru_to_url(entry.lru))
     if run.cookies:
         task.cookie = cookie_for(run.cookies, entry.lru)
@@ -105,13 +105,3 @@ def _has_twins(lru: str) -> bool:
     """Whoever gives an IP address or a port knows exactly what they want."""
     host = host_of(lru)
     return "." in host and not is_ip_address(host) and "|t:" not in head_of(lru)
-
-
-async def _read_sitemap(session: Session, url: str) -> Record:
-    """robots.txt stands for the index of a site's sitemaps."""
-    origin = origin_of(url)
-    if url != origin + "/robots.txt":
-        return (await session.follow(Task(url, Want.SITEMAP)))[1]
-    listed = [] if session.options.archive else (await session.rules(origin)).sitemaps
-    lrus = [lru for lru in map(cited_lru, listed or [origin + "/sitemap.xml"]) if lru]
-    return Record(links=lrus, is_sitemap_index=True)

@@ -184,6 +184,16 @@ class TestStartPages:
         crawl(corpus, site, sitemaps=True, depth=0)
         assert crawled(corpus, site) == [site + "/", site + "/a", site + "/b"]
 
+    @pytest.mark.parametrize("exclude", [[], ["/tag/"]])
+    def test_a_sitemap_longer_than_the_budget_ends_at_the_limit(self, web, corpus, exclude):
+        site = "http://long-map.test"
+        web.route(site, html())
+        listed = [f"{site}/{folder}/{n}" for folder in ("tag", "post") for n in range(500)]
+        web.add(site + "/sitemap.xml", "\n".join([site + "/", *listed]))
+        ended = crawl(corpus, site, sitemaps=True, max_pages=10, exclude=exclude)
+        assert (ended["pages"], len(pages(corpus, site)) < 30) == (10, True)
+        assert "limit of 10 pages" in ended["reason"]
+
     def test_they_can_be_checked_first(self, web, corpus):
         site = "http://checked.test"
         web.page(site + "/", "/a", "/b", title="Home")
