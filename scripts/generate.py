@@ -17,6 +17,7 @@ from corpuscore.api.registry import Method, NotFoundResult, all_methods, all_rou
 
 ROOT = Path(__file__).parent.parent
 CLIENT, REFERENCE = ROOT / "corpuscore/client/methods.py", ROOT / "docs/reference.md"
+_UNSPELLED = (NotFoundResult, msgspec.UnsetType)
 ACCESS = {
     None: "no token",
     "any": "any token",
@@ -32,7 +33,7 @@ def spelled(shape: Any, named: set[type]) -> str:
     if origin is Annotated:
         return spelled(arguments[0], named)
     if origin in (Union, UnionType):
-        return " | ".join(spelled(a, named) for a in arguments if a != NotFoundResult)
+        return " | ".join(spelled(a, named) for a in arguments if a not in _UNSPELLED)
     if origin is Literal:
         return f"Literal[{', '.join(f'{value!r}' for value in arguments)}]"
     if origin:

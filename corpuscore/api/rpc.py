@@ -5,6 +5,7 @@ jsonrpcserver fails a whole batch for one invalid member, so it is given them on
 
 import logging
 import time
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Literal
@@ -43,7 +44,7 @@ class Dispatcher:
     def answer(self, body: bytes, call: Call) -> bytes | None:
         """None when there were only notifications."""
         try:
-            message = msgspec.json.decode(body, type=Raw)
+            message = msgspec.json.decode(body.removeprefix(BOM_UTF8), type=Raw)
         except (ValueError, RecursionError):
             cause = "The request is not valid JSON, or is nested too deeply."
             return error_response(PARSE_ERROR, "Parse error", cause)

@@ -1,6 +1,7 @@
 """Waiting for crawls on the command line."""
 
 import time
+from itertools import chain
 
 from corpuscore.cli.output import print_table, printable, remark
 from corpuscore.cli.progress import POLL_SECONDS, progress_bar
@@ -9,7 +10,10 @@ from corpuscore.shapes.crawls import CrawlDetails
 
 
 def latest_crawls(client: Client, lrus: list[str]) -> list[CrawlDetails]:
-    return [crawl for lru in lrus for crawl in client.get_crawl_details(lru=lru, limit=1)]
+    latest = {crawl.lru: [crawl] for crawl in client.get_crawl_details()}
+    # Only the server can read a prefix that is spelled otherwise.
+    found = (latest.get(lru) or client.get_crawl_details(lru=lru, limit=1) for lru in lrus)
+    return [*chain.from_iterable(found)]
 
 
 def watch(client: Client, crawl_ids: set[int], snowball_id: int | None) -> list[CrawlDetails]:

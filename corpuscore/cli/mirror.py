@@ -14,6 +14,7 @@ from corpuscore.cli.crawling import exit_code, latest_crawls, print_outcome, wat
 from corpuscore.cli.options import AsJson, Body, option, with_client, with_parameters
 from corpuscore.cli.output import print_json, printable
 from corpuscore.cli.parameters import on_command_line, option_name, reading_of
+from corpuscore.cli.searching import explain_any_wait
 from corpuscore.cli.views import show
 from corpuscore.client import Client
 from corpuscore.client.transport import COMMANDS
@@ -68,9 +69,11 @@ def _mirrored(function: Callable[..., Any], method: str) -> Body:
     ) -> None:
         params = dict.fromkeys(name.replace("-", "_") for name in reset or ())
         params |= {name: readings[name].read(v) for name, v in given.items() if v is not None}
+        if "partial" in readings:
+            explain_any_wait(client, params)
         written = client.call_for_json(method, {whole.name: params} if whole else params)
         waits = wait or (client.is_private and method in _STARTING_CRAWLS)
-        if as_json and not waits:
+        if (as_json and not waits) or method == "rpc.discover":
             print_json(written)
             return
         answer = msgspec.json.decode(written, type=signature.return_annotation)

@@ -3,8 +3,9 @@
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, repeat
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -12,6 +13,7 @@ import msgspec
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _GAP = "  "
 _NARROWEST_CUT = 20
+_LINES_WRITTEN_AT_ONCE = 1000
 # In a pipe nothing is cut, and one very long cell must not pad all the others.
 _WIDEST_PADDING = 80
 
@@ -43,28 +45,44 @@ def print_section(
         print(f"... and {len(rows) - limit:,} more.")
 
 
-def print_table(header: Sequence[str] | None, rows: Iterable[Sequence[Any]]) -> None:
+def print_table(header: Sequence[str] | None, rows: Sequence[Sequence[Any]]) -> None:
     """Aligned columns. One with a header is cut to fit a terminal, and never in a pipe."""
     columns = [
-        list(map(cell, column)) for column in zip(*filter(None, [header]), *rows, strict=True)
+        ([header[at]] if header else []) + _cells([*map(itemgetter(at), rows)])
+        for at in range(len(header or next(iter(rows), ())))
     ]
-    widths = [max(map(width_of, column)) for column in columns]
-    left_out: Sequence[str] = ()
-    if header and sys.stdout.isatty():
+    widths = [max(map(len if _is_ascii(column) else width_of, column)) for column in columns]
+    cuts = bool(header) and sys.stdout.isatty()
+    if cuts:
         widths = _fit(widths, shutil.get_terminal_size().columns)
-        left_out = header[len(widths) :]
-        columns = [
-            [*map(fitted, c, repeat(width))] for c, width in zip(columns, widths, strict=False)
-        ]
     else:
-        for column, width in zip(columns[:-1], widths, strict=False):
-            width = min(width, _WIDEST_PADDING)
-            column[:] = [text + " " * (width - width_of(text)) for text in column]
-    sys.stdout.write(
-        "".join(_GAP.join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
-    )
-    if left_out:
+        widths = [min(width, _WIDEST_PADDING) for width in widths]
+    padded = map(_padded, columns, widths, repeat(cuts))
+    lines = map(str.rstrip, map(_GAP.join, zip(*padded, strict=True)))
+    while some := list(islice(lines, _LINES_WRITTEN_AT_ONCE)):
+        print("\n".join(some))
+    if header and (left_out := header[len(widths) :]):
         remark(f"No room for: {', '.join(left_out)}. A pipe or --json shows all.")
+
+
+def _cells(values: list[Any]) -> list[str]:
+    """Most columns are numbers or plain text, and need no call of Python's for each row."""
+    kinds = set(map(type, values))
+    if kinds == {int} or (kinds == {str} and all(map(str.isprintable, values))):
+        return [*map(str, values)]
+    return [*map(cell, values)]
+
+
+def _is_ascii(column: list[str]) -> bool:
+    return all(map(str.isascii, column))
+
+
+def _padded(column: list[str], width: int, cuts: bool) -> Iterator[str]:
+    if cuts:
+        column = [text if width_of(text) <= width else _cut(text, width) for text in column]
+    if _is_ascii(column):
+        return map(str.ljust, column, repeat(width))
+    return (text + " " * (width - width_of(text)) for text in column)
 
 
 def _fit(widths: list[int], room: int) -> list[int]:
@@ -89,9 +107,7 @@ def width_of(text: str) -> int:
     return cell_len(text)
 
 
-def fitted(text: str, width: int) -> str:
-    if (spare := width - width_of(text)) >= 0:
-        return text + " " * spare
+def _cut(text: str, width: int) -> str:
     from rich.cells import set_cell_size
 
     return set_cell_size(text, width - 1) + "…"

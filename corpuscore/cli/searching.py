@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import wraps
 from typing import Any
 
@@ -21,7 +21,8 @@ from corpuscore.cli.options import (
     parse_tags,
     with_parameters,
 )
-from corpuscore.cli.output import printable
+from corpuscore.cli.output import printable, remark
+from corpuscore.client import Client
 
 
 def _page_filter(
@@ -35,8 +36,15 @@ def _page_filter(
     partial: Partial = False,
 ) -> dict[str, Any]:
     """The API's parameters, for the options that were given."""
-    only = {"lrus": entity, "status": status, "tags": parse_tags(tag or []), "language": language}
-    only |= {"since": since, "until": until, "partial": partial}
+    only = {
+        "lrus": entity,
+        "status": status,
+        "tags": parse_tags(tag or []),
+        "language": language,
+        "since": since,
+        "until": until,
+        "partial": partial,
+    }
     given = {name: value for name, value in only.items() if value}
     return given if duplicates else given | {"duplicates": False}
 
@@ -54,6 +62,13 @@ def with_page_filter(function: Body) -> Body:
     return with_parameters(
         run, (each for p in own for each in (options.values() if p.name == "only" else [p]))
     )
+
+
+def explain_any_wait(client: Client, given: Mapping[str, Any]) -> None:
+    """Before a call with these parameters, which first waits for pages to be cleaned."""
+    is_watched = sys.stderr.isatty() and not given.get("partial")
+    if is_watched and (pending := client.get_text_status().pending):
+        remark(f"Pages to clean first: {pending:,}. With --partial, they are left out.")
 
 
 def emphasised(text: str, marks: Sequence[tuple[int, int]]) -> str:

@@ -95,19 +95,19 @@ def _show_tracking(comparison: topics.TrackingComparison) -> None:
         [
             "measure",
             "topic",
+            "sites",
             "difference",
             "adjusted p",
             "95% interval",
-            "sites",
             "home",
             "section",
         ],
         [
             [
-                *(row.measure, row.topic, f"{row.difference:+.2f}"),
+                *(row.measure, row.topic, row.sites, f"{row.difference:+.2f}"),
                 f"{row.p_adjusted:.3g}{' *' * row.significant}",
                 None if row.low is None else f"{row.low:+.2f} to {row.high:+.2f}",
-                *(row.sites, f"{row.home_mean:.2f}", f"{row.topic_mean:.2f}"),
+                *(f"{row.home_mean:.2f}", f"{row.topic_mean:.2f}"),
             ]
             for row in comparison.differences
             if row.significant or row.measure in ("cookies", "third_parties")

@@ -90,7 +90,7 @@ def _private_server(config: Config) -> Iterator[None]:
                 raise Unavailable("The private server could not start.")
             yield
         finally:
-            if not is_held(config.directory) and not has_users(config.directory):
+            if not has_users(config.directory):
                 process.wait()
             log.seek(0)
             print(log.read(), end="", file=sys.stderr)

@@ -109,6 +109,7 @@ def test_notifications_get_no_content(client):
 def test_health_and_metrics(client):
     client.get_rules()
     assert send(client, None, None, "GET", "/health").json() == {"status": "ok"}
+    assert send(client, None, None, "HEAD", "/health").status == 200
     metrics = send(client, None, None, "GET", "/metrics").data.decode()
     assert 'corpuscore_calls_total{method="getRules",outcome="ok"}' in metrics
 

@@ -73,6 +73,7 @@ INVALID, UNPARSED = error(-32600, "Invalid Request"), error(-32700, "Parse error
         (request("subtract", {"minuend": 42, "subtrahend": 23}, id=4), result(19, 4)),
         (request("update", [1, 2, 3, 4, 5]), None),
         (request("foobar"), None),
+        (json.dumps(request("get_data", id=9)).encode("utf-8-sig"), result(["hello", 5], 9)),
         (request("foobar", id="1"), error(-32601, "Method not found", "1")),
         (b'{"jsonrpc": "2.0", "method": "foobar, "params": "bar", "baz]', UNPARSED),
         (request(1, "bar"), INVALID),

@@ -56,7 +56,7 @@ def test_every_route_checks_the_token(owner):
     outsider = owner.create_token("outsider", write=["theirs"]).secret
     for route in all_routes():
         if route.access is None:
-            assert route.verb == "GET" and OPEN_ROUTES.fullmatch(route.path)
+            assert route.verb in ("GET", "HEAD") and OPEN_ROUTES.fullmatch(route.path)
             continue
         for path in route.paths:
             url = owner.url + re.sub(r"\{.*?\}", "x", path.replace("{corpus}", "ours"))

@@ -34,7 +34,7 @@ def test_the_manual_names_only_commands_and_options_that_exist():
         lines = re.findall(r"^corpuscore ([^#|\n]+)", blocks, re.M)
         for line in lines + re.findall(r"`corpuscore ([^`]+)`", text):
             words, seen = line.split(), seen + 1
-            command = known.get(words[0])
+            command = known.get("" if words[0].startswith("-") else words[0])
             if hasattr(command, "commands") and words[1:]:
                 command = command.commands.get(words[1])
             flags = {f for p in getattr(command, "params", ()) for f in p.opts + p.secondary_opts}

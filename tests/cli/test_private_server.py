@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+import psutil
 import pytest
 
 from corpuscore.client import connect
@@ -25,6 +26,13 @@ def test_it_runs_until_its_last_user_leaves(tmp_path):
     assert not list(tmp_path.rglob("*-wal"))
     with pytest.raises(Unavailable):
         second.get_rules()
+
+
+def test_it_has_ended_when_its_only_user_leaves(tmp_path):
+    before = set(psutil.Process().children())
+    with connect(write_config(tmp_path)):
+        (server,) = set(psutil.Process().children()) - before
+    assert not server.is_running()
 
 
 def test_it_says_why_it_cannot_start(tmp_path):

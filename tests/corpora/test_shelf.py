@@ -5,7 +5,7 @@ from tests.support.corpora import names
 
 
 def test_corpora_are_apart_and_only_the_default_makes_itself(client):
-    with pytest.raises(NotFound, match="createCorpus"):
+    with pytest.raises(NotFound, match="Create it first"):
         client.for_corpus("études").get_web_entities()
     client.create_corpus("études")
     client.for_corpus("études").get_web_entity("a.test")

@@ -10,6 +10,7 @@ from corpuscore.api.monitoring import CRAWLS
 from corpuscore.api.registry import route
 
 
+@route("HEAD", "/health", None)
 @route("GET", "/health", None)
 async def health(request: web.Request, call: Call) -> web.Response:
     """`{"status": "ok"}` while the server answers."""

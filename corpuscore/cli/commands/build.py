@@ -15,6 +15,7 @@ from corpuscore.cli.transfers import import_with_progress
 from corpuscore.client import Client
 from corpuscore.errors import InvalidInput, NotFound
 from corpuscore.shapes.crawls import CrawlDetails
+from corpuscore.shapes.entities import Declared
 from corpuscore.shapes.exchange import ImportOptions
 
 ROWS_SHOWN = 30
@@ -72,8 +73,10 @@ def _declare(client: Client, sources: list[str], as_prefix: bool) -> list[str]:
     for file in files:
         report = import_with_progress(client, file, ImportOptions(as_prefix=as_prefix))
         lrus += client.get_imported_entities(report.id, "IN")
-    name = client.declare_web_entity if as_prefix else client.get_web_entity
-    lrus += [name(url).lru for url in urls]
+    if as_prefix and urls:
+        lrus += [entity.lru for entity in client.declare_web_entities([*map(Declared, urls)])]
+    else:
+        lrus += [client.get_web_entity(url).lru for url in urls]
     if not lrus:
         raise InvalidInput("There is nothing to crawl: no web entity in the file is IN.")
     return list(dict.fromkeys(lrus))

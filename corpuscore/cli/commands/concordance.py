@@ -14,7 +14,7 @@ from corpuscore.cli.app import app
 from corpuscore.cli.local_files import read_file, write_file
 from corpuscore.cli.options import AsJson, option, with_client
 from corpuscore.cli.output import print_json, printable, remark, width_of
-from corpuscore.cli.searching import emphasised, with_page_filter
+from corpuscore.cli.searching import emphasised, explain_any_wait, with_page_filter
 from corpuscore.cli.transfers import print_written
 from corpuscore.client import Client
 from corpuscore.errors import InvalidInput
@@ -62,6 +62,7 @@ def concordance(
     if not (web or searxng or urls or from_crawl):
         if job or add:
             raise InvalidInput("--job and --add go with --web.")
+        explain_any_wait(client, only)
         lines = client.concordance(words, lemmas, limit=limit, seed=seed, sort=sort, **only)
         starts = range(0, len(lines), _LINES_WRITTEN_AT_ONCE)
         _deliver((lines[at : at + _LINES_WRITTEN_AT_ONCE] for at in starts), output, as_json)

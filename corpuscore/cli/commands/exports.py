@@ -25,6 +25,7 @@ from corpuscore.cli.options import (
     with_parameters,
 )
 from corpuscore.cli.page_files import ModeOption
+from corpuscore.cli.searching import explain_any_wait
 from corpuscore.cli.transfers import print_written, transfer_bar
 from corpuscore.client import Client
 from corpuscore.errors import InvalidInput
@@ -56,6 +57,8 @@ def _export(declaration: Body) -> None:
     ) -> None:
         if not output.suffix:
             raise InvalidInput(f"An extension must give the format, as in {output}.csv.")
+        if "partial" in own:
+            explain_any_wait(client, own)
         chosen = {"status": status, "tags": parse_tags(tag or []), "query": query, **own}
         if output.with_suffix("") == STANDARD_STREAM:
             client.export(what, sys.stdout.buffer, format=output.suffix, **chosen)

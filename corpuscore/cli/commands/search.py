@@ -7,7 +7,7 @@ import typer
 from corpuscore.cli.app import app
 from corpuscore.cli.options import AsJson, option, with_client
 from corpuscore.cli.output import print_json, printable
-from corpuscore.cli.searching import emphasised, with_page_filter
+from corpuscore.cli.searching import emphasised, explain_any_wait, with_page_filter
 from corpuscore.client import Client
 
 
@@ -24,6 +24,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search the clean text of the corpus, best pages first."""
+    explain_any_wait(client, only)
     found = client.search(" ".join(query), limit, offset, **only)
     if as_json:
         print_json(found)
