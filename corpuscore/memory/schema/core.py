@@ -129,7 +129,7 @@ fetches = Table(
     Column("crawled", Boolean, nullable=False),
     Column("content_status", Integer),
     Column("content_at", Float),
-    Column("revision", Integer, index=True),  # grows each time any page's content is replaced
+    Column("revision", Integer),  # grows each time any page's content is replaced
     Column("title", Text),
     Column("redirects_to", Integer),
     Column("body_id", Integer),
@@ -137,6 +137,8 @@ fetches = Table(
     Column("encoding", Text),
     Column("etag", Text),
     Column("last_modified", Text),
+    # The pages that await their text are counted from this index alone.
+    Index("ix_fetches_revision", "revision", "crawled", "body_id"),
     Index("ix_fetches_redirects", "redirects_to", sqlite_where=text("redirects_to IS NOT NULL")),
 )
 
