@@ -1,11 +1,12 @@
 """The live web, through one Scrapy crawler."""
 
 import asyncio
+import string
 import time
 from base64 import b64encode
 from collections.abc import AsyncIterator
 from typing import Any
-from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.parse import quote_from_bytes, unquote_to_bytes, urlsplit
 
 from msgspec.structs import replace
 from scrapy import Request, Spider, signals
@@ -133,13 +134,20 @@ def _names_html(content_type: bytes | None) -> bool:
     return content_type is not None and content_type.lstrip().lower().startswith(HTML_TYPES)
 
 
+def _header_text(name: bytes, value: bytes) -> str:
+    # A browser asks for the very bytes that it was sent to, whatever their encoding.
+    if name == b"Location" and not value.isascii():
+        return quote_from_bytes(value, safe=string.punctuation + " ")
+    return value.decode(errors="replace")
+
+
 def _answer(response: Response, answered_at: float) -> Answer:
     content_type = response.headers.get(b"Content-Type")
     is_html = _names_html(content_type) if content_type else isinstance(response, HtmlResponse)
     if is_html and not isinstance(response, TextResponse):
         response = response.replace(cls=HtmlResponse)
     headers = [
-        (name.decode("latin-1"), value.decode(errors="replace"))
+        (name.decode("latin-1"), _header_text(name, value))
         for name, values in dict.items(response.headers)
         for value in values
     ]

@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from corpuscore.markup import ParsedPage, parse_page
@@ -23,24 +23,27 @@ SLOW_SECONDS = 0.5
 _slow_hosts: set[str] = set()
 
 
-async def parse_in_time(body: bytes, encoding: str, url: str, suspect: bool) -> ParsedPage:
+async def parse_in_time(
+    body: bytes, encoding: str, url: str, refresh: str | None, suspect: bool
+) -> ParsedPage:
     """Raises `LimitExceeded` if the page crashes the parser or takes too long."""
     html = body if encoding == "utf-8" else body.decode(encoding, "replace")
+    parse = partial(parse_page, html, url, refresh=refresh)
     host = url.split("/", 3)[2]
     if suspect or host in _slow_hosts or len(body) > LARGEST_PARSED_IN_PLACE:
         from corpuscore.deadline import outcome
 
-        future = _separate_process().submit(PARSE_SECONDS, parse_page, html, url)
+        future = _separate_process().submit(PARSE_SECONDS, parse)
         with suppress(Exception):
             await asyncio.wrap_future(future)
         return outcome(future)
     if len(body) <= ALWAYS_QUICK:
-        return parse_page(html, url)
+        return parse()
     # Native code cannot be interrupted, but this alarm ends the process without needing Python.
     # The server then starts another, and hands out as suspects the tasks that were in flight.
     signal.setitimer(signal.ITIMER_VIRTUAL, IN_PLACE_SECONDS)
     try:
-        return parse_page(html, url)
+        return parse()
     finally:
         left, _ = signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         if IN_PLACE_SECONDS - left > SLOW_SECONDS:

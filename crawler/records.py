@@ -41,7 +41,7 @@ async def make_record(task: Task, answer: Answer) -> Record:
         if task.want is not Want.PAGE:
             _read_file(task.want, answer, record)
         elif answer.is_html:
-            await _read_page(task, answer, record)
+            await _read_page(task, answer, headers.get("refresh"), record)
     elif answer.status in REDIRECTS:
         _read_redirect(task.url, headers.get("location", ""), record)
     elif answer.status != HTTPStatus.NOT_MODIFIED:
@@ -50,10 +50,10 @@ async def make_record(task: Task, answer: Answer) -> Record:
     return record
 
 
-async def _read_page(task: Task, answer: Answer, record: Record) -> None:
+async def _read_page(task: Task, answer: Answer, refresh: str | None, record: Record) -> None:
     body, encoding = answer.body, answer.encoding or "utf-8"
     try:
-        page = await parse_in_time(body, encoding, answer.url or task.url, task.suspect)
+        page = await parse_in_time(body, encoding, answer.url or task.url, refresh, task.suspect)
     except LimitExceeded as error:
         record.failure, record.error = Failure.UNREADABLE, str(error)
         return

@@ -1,29 +1,20 @@
 """Scrapy, cut down to downloading. Several of its defaults are unsafe for a corpus server."""
 
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Self
 
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
+from scrapy.http import Request, Response
 from scrapy.settings import Settings
 from twisted.internet._sslverify import ClientTLSOptions
-from twisted.internet.abstract import FileDescriptor
-from twisted.internet.endpoints import HostnameEndpoint
 from twisted.internet.ssl import CertificateOptions, platformTrust
-from twisted.web._newclient import HTTPClientParser
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer  # type: ignore[import-untyped]
 
 IDLE_CONNECTION_SECONDS = 30
-# Twisted stops at 16 kB a header, which some sites' Content-Security-Policy exceeds.
-HTTPClientParser.MAX_LENGTH = 256 * 1024
-# Most pages then take one read, and one round of Scrapy's signals, rather than several.
-FileDescriptor.bufferSize = 120 * 1024
-# Twisted checks a host name against IDNA for each request, even on an open connection.
-HostnameEndpoint._hostAsBytesAndText = staticmethod(  # type: ignore[method-assign]
-    lru_cache(maxsize=4096)(HostnameEndpoint._hostAsBytesAndText)
-)
 
 
 @implementer(IPolicyForHTTPS)
@@ -47,6 +38,15 @@ class VerifyingHandler(HTTP11DownloadHandler):
         super().__init__(crawler)
         self._contextFactory = SharedTrust()  # type: ignore[assignment]
         self._pool.cachedConnectionTimeout = IDLE_CONNECTION_SECONDS
+
+
+class Decompression(HttpCompressionMiddleware):
+    """Only of successes. A redirect or a 404 holds whether or not its body can be read."""
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        if 200 <= response.status < 300 and b"Content-Encoding" in response.headers:
+            return super().process_response(request, response)
+        return response
 
 
 class SharedSettings(Settings):
@@ -73,9 +73,7 @@ def scrapy_settings(max_page_size: int) -> Settings:
             # robots.txt, redirects, retries and pacing are the server's, which sees all crawlers.
             # Without their middlewares there is also no cookie jar, which would download a
             # suffix list, and no proxy taken from the environment.
-            "DOWNLOADER_MIDDLEWARES_BASE": {
-                "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590
-            },
+            "DOWNLOADER_MIDDLEWARES_BASE": {Decompression: 590},
             "SPIDER_MIDDLEWARES_BASE": {},
             # The size of the pool of idle connections.
             "CONCURRENT_REQUESTS_PER_DOMAIN": 8,

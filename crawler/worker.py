@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from corpuscore.shapes.fetching import Close, Failure, Open, Order, Record, Setup, Task
+from crawler.adjustments import adjust_twisted
 from crawler.answers import FetchFailed, Source
 from crawler.guard import AddressGuard
 from crawler.records import let_others_catch_up, make_record
@@ -52,6 +53,7 @@ class Worker:
     def _prepare(self, setup: Setup) -> None:
         self._setup = setup
         self._guard = AddressGuard(setup.allow_private, setup.proxy)
+        adjust_twisted()
         install_resolver(self._guard)
         self._send([])
 

@@ -50,8 +50,11 @@ class ParsedPage:
     only_script: bool
 
 
-def parse_page(html: str | bytes, url: str, encoding: str = "utf-8") -> ParsedPage:
-    """Read the page found at `url`. `encoding` is that of `html`, if it is bytes.
+def parse_page(
+    html: str | bytes, url: str, encoding: str = "utf-8", refresh: str | None = None
+) -> ParsedPage:
+    """Read the page found at `url`. `encoding` is that of `html`, if it is bytes, and
+    `refresh` is the value of its Refresh header.
 
     A page made for the purpose takes time that grows with the square of its size, so
     untrusted input belongs under a deadline.
@@ -66,8 +69,8 @@ def parse_page(html: str | bytes, url: str, encoding: str = "utf-8") -> ParsedPa
     if found["inert"]:
         hrefs = list(Counter(hrefs) - Counter(found["inert"]))
     refreshes_to = None
-    if refresh := _refresh(found["refresh"]):
-        seconds, href = refresh
+    if onward := _refresh(refresh) or _refresh(found["refresh"]):
+        seconds, href = onward
         hrefs.append(href)
         if seconds <= QUICK_REFRESH_SECONDS:
             refreshes_to = next(iter(link_targets([href], url, base)[0]), None)

@@ -1,5 +1,6 @@
 """The fetcher with real Scrapy workers, against loopback servers."""
 
+import asyncio
 import gzip
 import itertools
 import os
@@ -14,7 +15,7 @@ from corpuscore.config import Config, CrawlConfig, ServerConfig
 from corpuscore.crawls import Fetcher
 from corpuscore.crawls.fetching import robots
 from corpuscore.crawls.fetching.fetcher import USER_AGENT
-from corpuscore.shapes.fetching import Failure
+from corpuscore.shapes.fetching import Failure, Record
 from tests.support.web import Reply, Web, closed_port, redirect
 
 
@@ -88,6 +89,20 @@ def test_a_server_may_insist_on_its_own_escapes(web, proxied):
     web.add("http://escapes.test/Left_(x)", redirect("/Left_%28x%29"))
     web.add("http://escapes.test/Left_%28x%29", "found")
     assert proxied.fetch("http://escapes.test/Left_(x)").text == "found"
+
+
+class TestSlipsThatBrowsersForgive:
+    def test_header_names_and_padded_chunk_sizes(self, web, proxied):
+        headers = {"Content Policy": "none", "é": "1", "Transfer-Encoding": "chunked"}
+        web.add("http://slips.test/", Reply(200, iter([b"2  \r\nok\r\n0\r\n\r\n"]), headers))
+        assert proxied.fetch("http://slips.test/").text == "ok"
+
+    def test_bodies_that_only_claim_to_be_compressed_and_a_location_in_latin_1(self, web, proxied):
+        site, claim = "http://claims.test", {"Content-Encoding": "gzip"}
+        web.add(site + "/robots.txt", Reply(404, "Not found", claim))
+        web.add(site + "/", Reply(301, "Moved", claim | {"Location": "/caf\xe9"}))
+        web.add(site + "/caf%E9", "found")
+        assert proxied.fetch(site).text == "found"
 
 
 class TestGuard:
@@ -221,6 +236,26 @@ class TestRobots:
     def test_a_group_is_ours_by_its_whole_product_token(self, group, user_agent, applies):
         rules = robots.parse(f"User-agent: a\r\nuser-agent:{group}\r\nDisallow: /", user_agent)
         assert rules.can_fetch("http://a.test/", robots.PRODUCT_TOKEN) != applies
+
+    def test_a_long_file_is_obeyed_too(self, web, proxied):
+        rules = "".join(f"Disallow: /*/{n}$\n" for n in range(2 * robots.FEW_RULES))
+        web.add("http://long.test/robots.txt", "User-agent: *\n" + rules)
+        pages = proxied.fetch_all(["http://long.test/a/1999", "http://long.test/a/2000"])
+        assert [page.failure for page in pages] == [Failure.DISALLOWED, None]
+
+    def test_rules_that_no_crawler_holds_are_let_go(self):
+        async def download(_):
+            return Record(status=404)
+
+        async def ask():
+            cache = robots.RobotsCache()
+            held = await cache.rules("http://held.test", "", 0, download)
+            for n in range(3 * robots.MAX_RECENT):
+                await cache.rules(f"http://{n}.test", "", 0, download)
+            assert await cache.rules("http://held.test", "", 0, download) is held
+            assert len(cache._rules) == robots.MAX_RECENT + 1
+
+        asyncio.run(ask())
 
     def test_many_names_for_many_rules_are_not_multiplied(self):
         text = "".join(f"User-agent: a{n}\n" for n in range(2000)) + "Disallow: /x\n"

@@ -374,6 +374,11 @@ class TestRedirects:
         assert found[site + "/dir/b.html"]["redirects_to"] == "http://other.test/x"
         assert not web.fetched("http://other.test")
 
+    def test_a_refresh_header_is_followed(self, web, corpus):
+        web.add("http://header.test/", Reply(headers={"Refresh": "0;url=/in"}))
+        web.page("http://header.test/in")
+        assert crawl(corpus, "http://header.test/", depth=0)["pages"] == 2
+
     def test_a_site_that_has_moved(self, web, corpus):
         web.add("http://old.test/", redirect("http://moved-to.test/"))
         assert "moved to http://moved-to.test/" in crawl(corpus, "http://old.test/")["reason"]
