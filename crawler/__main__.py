@@ -51,9 +51,10 @@ def main() -> None:
     # Child processes must not hold the socket open, or the server would miss this one's death.
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     loop.run_until_complete(loop.create_connection(ServerConnection, sock=server))
-    # Twisted makes many short-lived cycles; collecting them in larger lots is cheaper.
+    # Twisted makes many short-lived cycles; collecting them in larger lots is cheaper. Full
+    # collections must still come often, as nothing else frees a crawler that has closed.
     gc.freeze()
-    gc.set_threshold(20_000, 5, 20)
+    gc.set_threshold(20_000, 1, 1)
     gc.enable()
     reactor.run(installSignalHandlers=False)  # type: ignore[misc, call-arg]
 

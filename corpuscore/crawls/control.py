@@ -7,19 +7,18 @@ from weakref import WeakSet
 
 from sqlalchemy import ColumnElement, func, select
 
-from corpuscore.crawls import endings, jobs, snowballs
+from corpuscore.crawls import endings, frontier, jobs, snowballs
 from corpuscore.crawls.cookies import CookieFile, by_domain
 from corpuscore.crawls.fetching.fetcher import Fetcher
 from corpuscore.crawls.plan import make_plan, read_settings
 from corpuscore.crawls.reasons import BY_USER, INTERRUPTED
-from corpuscore.crawls.run import Outcome
 from corpuscore.crawls.scheduler import Scheduler
 from corpuscore.errors import Conflict, LimitExceeded, NotFound
 from corpuscore.memory import Memory, Reader, Writer
 from corpuscore.memory.records import load_records
 from corpuscore.memory.schema import crawls as tables
 from corpuscore.memory.schema.crawls import crawls
-from corpuscore.memory.transaction import among, json_text
+from corpuscore.memory.transaction import among
 from corpuscore.shapes.crawls import (
     ACTIVE_STATES,
     Cookies,
@@ -29,9 +28,6 @@ from corpuscore.shapes.crawls import (
     Snowball,
     State,
 )
-from corpuscore.shapes.fetching import Failure
-
-_RETRIED = json_text([*(set(Failure) - {Failure.DISALLOWED}), Outcome.STATUS])
 
 
 class Started(NamedTuple):
@@ -140,7 +136,9 @@ class Crawls:
         with self._changing() as writer:
             crawl = self._get(writer, crawl_id)
             if crawl.state == "failed" and crawl.can_resume:
-                self._retry(writer, crawl)
+                self._check_quota(crawl.started_by, 1)
+                # With nothing fetched, its start pages may have been corrected.
+                frontier.retry(writer, crawl_id, afresh=not crawl.pages)
             else:
                 self._expect_active(writer, crawl_id, "resumed")
             if crawl.can_resume:
@@ -205,20 +203,6 @@ class Crawls:
         runs = self._scheduler.runs
         endings.end(writer, crawl_ids, "cancelled", BY_USER)
         self._scheduler.drop([runs[id_] for id_ in crawl_ids if id_ in runs])
-
-    def _retry(self, writer: Writer, crawl: CrawlDetails) -> None:
-        this = crawls.c.id == crawl.id
-        self._check_quota(crawl.started_by, 1)
-        writer.sql(
-            "UPDATE frontier SET outcome = NULL, note = NULL"
-            " WHERE crawl_id = ? AND outcome IN (SELECT value FROM json_each(?))",
-            *(crawl.id, _RETRIED),
-        )
-        # With nothing fetched, it starts afresh: its start pages may have been corrected.
-        if not crawl.pages:
-            writer.sql("DELETE FROM frontier WHERE crawl_id = ?", crawl.id)
-            writer.execute(crawls.update().where(this).values(entries=0, skipped=0, redirects=0))
-        writer.execute(crawls.update().where(this).values(errors=0))
 
     def _expect_active(self, reader: Reader, crawl_id: int, verb: str) -> None:
         if (state := self._get(reader, crawl_id).state) not in ACTIVE_STATES:

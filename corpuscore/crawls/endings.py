@@ -7,7 +7,7 @@ from typing import NamedTuple
 from corpuscore.crawls import frontier, jobs
 from corpuscore.crawls.intake import credit_waiting_links
 from corpuscore.crawls.reasons import ENTITY_GONE, SCRIPT_SITE, Reason, of_error
-from corpuscore.crawls.run import Kind, Outcome, Run
+from corpuscore.crawls.run import ERRORS, Kind, Outcome, Run
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader, Writer
 from corpuscore.memory.pages import lrus_in_order
@@ -16,7 +16,6 @@ from corpuscore.shapes.crawls import Cause, State
 from corpuscore.shapes.fetching import Failure
 
 _LIMITS = (Failure.TOO_LARGE, Failure.TOO_SLOW, Failure.REDIRECTS)
-_NOT_ERRORS = frozenset(Outcome) - {Outcome.STATUS} | {Failure.DISALLOWED}
 
 
 class _Group(NamedTuple):
@@ -104,7 +103,7 @@ def _why_nothing(groups: dict[str, _Group]) -> Reason:
     for outcome, group in groups.items():
         if outcome == Failure.DISALLOWED:
             return Reason("robots", "robots.txt disallows the start page.")
-        if outcome not in _NOT_ERRORS and group.note:
+        if outcome in ERRORS and group.note:
             return of_error(outcome, group.note)
     if Outcome.EXCLUDED in groups:
         return Reason("no_start_page", "The start page matches an excluded pattern.")
@@ -141,7 +140,7 @@ def _remarks(run: Run, groups: dict[str, _Group]) -> list[Reason]:
         remarks.append(SCRIPT_SITE)
     if (denied := groups.get(Failure.DISALLOWED)) and denied.pages > counts.pages:
         remarks.append(Reason("robots", f"robots.txt disallows {_pages(denied.pages)}."))
-    errors = [group for outcome, group in groups.items() if outcome not in _NOT_ERRORS]
+    errors = [group for outcome, group in groups.items() if outcome in ERRORS]
     commonest = max(errors, key=lambda group: group.pages, default=None)
     for group in errors:
         if group.outcome in _LIMITS or (group is commonest and counts.errors > counts.pages):

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from corpuscore.crawls.run import Entry, Kind, Outcome, Run, host_id, priority
+from corpuscore.crawls.run import ERRORS, Entry, Kind, Outcome, Run, host_id, priority
 from corpuscore.crawls.traps import page_key
 from corpuscore.lru import lru_to_url
 from corpuscore.memory.arrays import Ints, ints
 from corpuscore.memory.links import links_of
 from corpuscore.memory.pages import lrus_in_order
+from corpuscore.memory.schema.crawls import crawls
 from corpuscore.memory.structure import Reader, Writer
 from corpuscore.memory.transaction import json_text
 from corpuscore.shapes.fetching import Failure
@@ -134,6 +135,21 @@ def respell(writer: Writer, run: Run, entry: Entry, page_id: int) -> None:
         "UPDATE frontier SET page_id = ?, hops = hops + 1 WHERE crawl_id = ? AND key = ?",
         *(page_id, run.id, entry.key),
     )
+
+
+def retry(writer: Writer, crawl_id: int, afresh: bool) -> None:
+    """Let a crawl's failed entries wait again, or forget all its entries."""
+    counts = crawls.update().where(crawls.c.id == crawl_id).values(errors=0)
+    if afresh:
+        writer.sql("DELETE FROM frontier WHERE crawl_id = ?", crawl_id)
+        writer.execute(counts.values(entries=0, skipped=0, redirects=0))
+        return
+    writer.sql(
+        "UPDATE frontier SET outcome = NULL, note = NULL"
+        " WHERE crawl_id = ? AND outcome IN (SELECT value FROM json_each(?))",
+        *(crawl_id, json_text(list(ERRORS))),
+    )
+    writer.execute(counts)
 
 
 def next_entries(reader: Reader, run: Run, host: int, limit: int) -> list[Entry]:

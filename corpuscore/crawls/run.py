@@ -17,6 +17,7 @@ from corpuscore.crawls.plan import Plan, exclusion
 from corpuscore.crawls.reasons import Reason
 from corpuscore.crawls.traps import Lookalikes
 from corpuscore.lru import head_of, lru_to_url
+from corpuscore.shapes.fetching import Failure
 
 # Redirects are free, but a site made of them must end too.
 REDIRECTS_PER_PAGE = 3
@@ -40,6 +41,10 @@ class Outcome(StrEnum):
     EXCLUDED = "excluded"
     FOREIGN = "foreign"  # a boundary moved while it waited
     DONE = "done"  # a sitemap or a short link
+
+
+ERRORS = frozenset[str]({*Failure, Outcome.STATUS}) - {Failure.DISALLOWED}
+"""The outcomes that count as errors, and that resuming tries again."""
 
 
 class Entry(Struct, array_like=True, gc=False):
