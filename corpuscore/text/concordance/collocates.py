@@ -8,9 +8,11 @@ from dataclasses import dataclass
 
 from corpuscore.shapes.search import Collocate, Collocates
 from corpuscore.text.concordance.occurrences import Occurrences
-from corpuscore.text.search import vocabulary
 from corpuscore.text.search.matching import Span
+from corpuscore.text.search.vocabulary import frequencies
 from corpuscore.text.search.words import LONGEST_WORD, fold, words_of
+
+_WORDS_COUNTED_AT_ONCE = 20
 
 
 @dataclass(frozen=True)
@@ -50,19 +52,22 @@ def collocates(
             seen += len(spans)
             together.update(window.neighbours(sentence, spans))
     occurrences = int(found.counts().sum()) if is_sample else seen
+    candidates = [
+        (word, round(count * occurrences / seen))
+        for word, count in together.most_common()
+        if count >= min_count and len(word) <= LONGEST_WORD
+    ]
     best: list[tuple[float, str, int, int]] = []
-    for word, count in together.most_common():
-        scaled = round(count * occurrences / seen)
+    for start in range(0, len(candidates) if limit != 0 else 0, _WORDS_COUNTED_AT_ONCE):
+        some = dict(candidates[start : start + _WORDS_COUNTED_AT_ONCE])
         # A word is at least as frequent as it is near, which bounds its score.
-        is_full = limit is not None and len(best) >= limit
-        if count < min_count or limit == 0:
+        most = candidates[start][1]
+        if len(best) == limit and log_dice(most, occurrences, most) < best[0][0]:
             break
-        if is_full and log_dice(scaled, occurrences, scaled) < best[0][0]:
-            break
-        if len(word) <= LONGEST_WORD and (frequency := vocabulary.frequency(found.selection, word)):
-            scaled = min(scaled, frequency)
-            entry = (log_dice(scaled, occurrences, frequency), word, scaled, frequency)
-            (heapq.heappushpop if is_full else heapq.heappush)(best, entry)
+        for word, frequency in zip(some, frequencies(found.selection, list(some)), strict=True):
+            if count := min(some[word], frequency):
+                entry = (log_dice(count, occurrences, frequency), word, count, frequency)
+                (heapq.heappushpop if len(best) == limit else heapq.heappush)(best, entry)
     ranked = [
         Collocate(word, round(score, 3), count, frequency)
         for score, word, count, frequency in sorted(best, reverse=True)

@@ -11,6 +11,7 @@ import xxhash
 from corpuscore.errors import InvalidInput
 from corpuscore.shapes.search import ConcordanceLine, LineOrder
 from corpuscore.text.concordance.occurrences import Occurrences
+from corpuscore.text.search.matching import Span
 from corpuscore.text.search.selection import ReadPage
 from corpuscore.text.search.words import fold, without_accents, words_of
 
@@ -43,19 +44,19 @@ def sentence_digest(sentence: str, seed: int = 0) -> bytes:
 def _every_line(found: Occurrences) -> Iterator[ConcordanceLine]:
     seen: set[bytes] = set()
     for page in found.selection.read(found.rows):
-        for line in _lines_of(found, page):
-            if (digest := sentence_digest(line.sentence)) not in seen:
+        for sentence, spans in found.sentences(page):
+            if (digest := sentence_digest(sentence)) not in seen:
                 seen.add(digest)
-                yield line
+                yield _line(page, sentence, spans)
 
 
-def _lines_of(found: Occurrences, page: ReadPage) -> Iterator[ConcordanceLine]:
-    for sentence, ((start, end), *_) in found.sentences(page):
-        yield ConcordanceLine(sentence, sentence[start:end], start, end, page.url, page.entity)
+def _line(page: ReadPage, sentence: str, spans: list[Span]) -> ConcordanceLine:
+    start, end = spans[0]
+    return ConcordanceLine(sentence, sentence[start:end], start, end, page.url, page.entity)
 
 
 def _drawn(found: Occurrences, size: int, seed: int) -> list[ConcordanceLine] | None:
-    """Each page has a lot for every line that it could have, and a lot may be blank.
+    """Each occurrence that a page could have is a lot, which wins if it is first in its sentence.
 
     So all lines are equally likely, on long pages and short. None if reading all is cheaper.
     """
@@ -72,8 +73,8 @@ def _drawn(found: Occurrences, size: int, seed: int) -> list[ConcordanceLine] | 
         for page, number in zip(found.selection.read(rows[places]), numbers, strict=True):
             if len(sample) == size:
                 return list(sample.values())
-            for line in islice(_lines_of(found, page), number, number + 1):
-                sample.setdefault(sentence_digest(line.sentence), line)
+            if won := found.sentence_led_by(page, number):
+                sample.setdefault(sentence_digest(won[0]), _line(page, *won))
     return None
 
 

@@ -40,11 +40,25 @@ class Occurrences:
 
     def sentences(self, page: ReadPage) -> Iterator[tuple[str, list[Span]]]:
         """Those of a page that have an occurrence."""
-        matcher = self._matchers.get(page.language or "", self._exact)
+        matcher = self._matcher(page)
         for line in matcher.lines_with_finds(page.text):
             for sentence in split_sentences(line, page.language):
                 if spans := matcher.spans(sentence):
                     yield sentence, spans
+
+    def sentence_led_by(self, page: ReadPage, number: int) -> tuple[str, list[Span]] | None:
+        """The sentence whose first occurrence is that number among those of the page."""
+        matcher = self._matcher(page)
+        for line in matcher.lines_with_finds(page.text):
+            if number >= (in_line := len(matcher.spans(line))):
+                number -= in_line
+                continue
+            for sentence, spans in self.sentences(page._replace(text=line)):
+                if number == 0:
+                    return sentence, spans
+                number -= len(spans)
+            break
+        return None
 
     def counts(self) -> Ints:
         """The number of occurrences in each of `rows`. Single words need no text to be read."""
@@ -64,6 +78,9 @@ class Occurrences:
             bounds += counts * (selection.pages.languages[rows] == language_number(language))
         return bounds
 
+    def _matcher(self, page: ReadPage) -> Matcher:
+        return self._matchers.get(page.language or "", self._exact)
+
     def _matching(self, forms: Iterable[str]) -> Ints:
         phrases = (Phrase(tuple(tokens_of(form))).expression() for form in forms)
         return self.selection.matching(" OR ".join(phrases))
@@ -74,8 +91,11 @@ class Occurrences:
             [selection.language] if selection.language else list(selection.pages.by_language)
         )
         lemmas: dict[str, set[str]] = {language: set() for language in languages}
-        known = {w: vocabulary.known_lemmas(selection.texts, fold(w)) for w in words}
-        known = {word: pairs for word, pairs in known.items() if is_one_word(fold(word))}
+        known = {
+            word: vocabulary.known_lemmas(selection.texts, fold(word))
+            for word in words
+            if is_one_word(fold(word))
+        }
         unseen = {
             word: [code for code in languages[:_DICTIONARIES_ASKED] if code not in dict(pairs)]
             for word, pairs in known.items()

@@ -22,6 +22,9 @@ _OF_A_WORD = f"""SELECT json_group_object(term, (
 _OF_A_PREFIX = """SELECT json_group_object(term, pages) FROM (
     SELECT term, group_concat(doc) AS pages FROM search_term_pages
     WHERE term >= ? AND term <= ? GROUP BY term)"""
+_TOTALS = f"""SELECT json_group_array((
+    SELECT coalesce(sum(doc * substr(term, length(value) + 2)), 0) FROM search_terms
+    WHERE term >= value || '{MARK}' AND term <= value || '{MARK}a')) FROM json_each(?)"""
 
 
 class Counts(NamedTuple):
@@ -51,15 +54,12 @@ def counts_by_page(selection: Selection, words: Iterable[str], is_prefix: bool =
     return Counts(body, title)
 
 
-def frequency(selection: Selection, word: str) -> int:
+def frequencies(selection: Selection, words: list[str]) -> list[int]:
     """In the bodies of the selected pages."""
-    if len(selection.all_rows) < len(selection.pages.ids):
-        return int(counts_by_page(selection, [word]).body[selection.all_rows].sum())
-    query = (
-        "SELECT total(doc * substr(term, length(?1) + 2)) FROM search_terms"
-        f" WHERE term >= ?1 || '{MARK}' AND term <= ?1 || '{MARK}a'"
-    )
-    return int(selection.texts.sql(query, word).scalar_one())
+    if len(rows := selection.all_rows) < len(selection.pages.ids):
+        return [int(counts_by_page(selection, [word]).body[rows].sum()) for word in words]
+    totals: list[int] = selection.texts.sql_json(_TOTALS, json_text(words))
+    return totals
 
 
 def pages_with(texts: Transaction, word: str, at_most: int) -> int:

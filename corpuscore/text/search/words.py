@@ -6,7 +6,7 @@ each character stands for one, so that any run of them can be found as a phrase.
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -36,6 +36,7 @@ _TYPED_AS = {
     "‑": "-",
     **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)},  # full width
 }
+_ASCII = bytes(range(128))
 _ANY_TYPED_AS = re.compile(f"[{''.join(_TYPED_AS)}]")
 
 
@@ -49,7 +50,19 @@ class Folded(NamedTuple):
 
 def fold(text: str) -> str:
     """The same for every letter case and Unicode form. Accents are kept."""
-    return text.lower() if text.isascii() else _composed(plain_characters(text).casefold())
+    if text.isascii():
+        return text.lower()
+    data = text.encode(errors="surrogatepass")
+    if len(data) < len(text) * 9 // 8:
+        # Mostly ASCII, and three times quicker if its few other characters can go one by one.
+        others = set(data.translate(None, _ASCII).decode(errors="surrogatepass"))
+        swaps = {character: _folded_alone(character) for character in others}
+        if None not in swaps.values():
+            text = data.lower().decode(errors="surrogatepass")
+            for character, folded in swaps.items():
+                text = text.replace(character, folded or "")
+            return text
+    return _composed(plain_characters(text).casefold())
 
 
 def fold_in_place(text: str, folded: str) -> Folded:
@@ -89,14 +102,23 @@ def has_unspaced(text: str) -> bool:
     return not text.isascii() and _ONE_UNSPACED.search(text) is not None
 
 
-def is_letter_at(text: str, position: int) -> bool:
-    """Whether the character there would join a word beside it."""
-    return position >= 0 and _patterns().letter.match(text, position) is not None
+@lru_cache(maxsize=4096)
+def is_letter(character: str) -> bool:
+    """Whether it would join a word beside it. The empty string is none."""
+    return _patterns().letter.match(character) is not None
 
 
 def without_accents(folded: str) -> str:
     """A letter for a letter, in the Latin and Greek alphabets."""
     return folded.translate(_bare_letters())
+
+
+@lru_cache(maxsize=4096)
+def _folded_alone(character: str) -> str | None:
+    """None for one that may combine with the character before it."""
+    if unicodedata.category(character)[0] == "M" or "\u1160" <= character <= "\u11ff":
+        return None
+    return _composed(plain_characters(character).casefold())
 
 
 def _composed(text: str) -> str:

@@ -52,6 +52,14 @@ def test_the_longest_of_overlapping_forms_wins_if_it_is_whole():
     assert matcher.spans("New York, New Yorker") == [(0, 8), (10, 13)]
 
 
+def test_mostly_ascii_text_is_folded_as_any_other():
+    chance = random.Random(8)
+    every = [chr(code) for code in range(0x80, 0x2200)]
+    for _ in range(5 * ROUNDS):
+        text = "".join(chance.choices([*ODD, *"Jj<=e", *chance.sample(every, 30), "\ud800"], k=3))
+        assert fold(text + " ASCII" * 20) == fold(text + "東")[:-1] + " ascii" * 20, ascii(text)
+
+
 def test_folding_in_place_keeps_track_of_every_character():
     chance = random.Random(1)
     alphabet = "aEßİıﬁ ǰΐ\u0958😀’Ａ東\u00ad\u0301\u0307\u3099かI\u1112\u1161\u11ab"
