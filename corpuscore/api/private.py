@@ -8,6 +8,7 @@ import os
 import secrets
 import signal
 import sys
+import threading
 from contextlib import ExitStack
 
 import msgspec
@@ -16,6 +17,8 @@ from corpuscore.api.process import tune_interpreter
 from corpuscore.config import Config, overridden
 from corpuscore.errors import CorpuscoreError
 from corpuscore.holding import DirectoryHeld, without_users
+
+_SECONDS_TO_EXIT = 0.5
 
 
 def main() -> None:
@@ -33,7 +36,11 @@ def main() -> None:
     except DirectoryHeld:
         pass  # the command will find the server that came first
     except CorpuscoreError as error:
-        print(msgspec.json.encode([error.code, str(error)]).decode())
+        print(msgspec.json.encode([error.code, str(error)]).decode(), flush=True)
+    # The files are closed, and nobody waits for the answer to a call that is still at work.
+    last_resort = threading.Timer(_SECONDS_TO_EXIT, os._exit, [0])
+    last_resort.daemon = True
+    last_resort.start()
 
 
 if __name__ == "__main__":

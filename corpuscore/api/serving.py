@@ -36,7 +36,7 @@ def running(config: Config, private: bool = False) -> Iterator[str]:
         shared = exits.enter_context(closing(Shared(config, resume=not private)))
         shelf = exits.enter_context(closing(Shelf(shared)))
         application = make_application(Server(shared, shelf, tokens))
-        url = exits.enter_context(_listening(application, config.server))
+        url = exits.enter_context(_listening(application, config.server, private))
         if not private:
             shelf.resume()
         announce(config.directory, Holder(url, config.server.token if private else ""))
@@ -44,13 +44,15 @@ def running(config: Config, private: bool = False) -> Iterator[str]:
 
 
 @contextmanager
-def _listening(application: web.Application, config: ServerConfig) -> Iterator[str]:
+def _listening(application: web.Application, config: ServerConfig, private: bool) -> Iterator[str]:
     """In a thread of its own, since the caller's may have an event loop, as a notebook's does."""
     loop = asyncio.new_event_loop()
     loop.set_default_executor(ThreadPoolExecutor(_CALLS_AT_ONCE, "call"))
     thread = threading.Thread(target=loop.run_forever, name="http", daemon=True)
     thread.start()
-    runner = web.AppRunner(application, access_log=None, shutdown_timeout=_SECONDS_TO_FINISH_CALLS)
+    # A private server stops only when its callers have gone.
+    patience = 0.1 if private else _SECONDS_TO_FINISH_CALLS
+    runner = web.AppRunner(application, access_log=None, shutdown_timeout=patience)
     try:
         yield asyncio.run_coroutine_threadsafe(_listen(runner, config), loop).result()
     finally:

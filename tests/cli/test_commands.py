@@ -1,14 +1,16 @@
 import json
+import resource
 import subprocess
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from corpuscore.errors import Unavailable
 from corpuscore.shapes.entities import NewPage
-from tests.support.servers import run_cli, wait_until, write_config
+from tests.support.servers import ServerProcess, run_cli, wait_until, write_config
 
 
 def test_commands_find_the_server_that_holds_the_directory(serve):
@@ -42,6 +44,15 @@ def test_odd_input_and_a_full_disk_get_a_message(client):
         with Path("/dev/full").open("w") as full:
             done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
         assert (done.returncode, done.stderr.count("\n"), "No space" in done.stderr) == (1, 1, True)
+
+
+def test_a_low_limit_on_open_files_does_not_limit_corpora(tmp_path):
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    lower = partial(resource.setrlimit, resource.RLIMIT_NOFILE, (64, hard))
+    with ServerProcess(write_config(tmp_path), preexec_fn=lower) as server:
+        for number in range(8):
+            server.client.create_corpus(f"c{number}")
+        assert len(server.client.get_corpora()) == 8
 
 
 def test_a_bad_configuration_stops_the_start(tmp_path):
