@@ -11,7 +11,7 @@ from typing import Any
 
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.exchange.addresses import has_address, is_address, is_explicit
-from corpuscore.exchange.sheets import IS_FORMULA, Grid, grid_of, plain_name
+from corpuscore.exchange.sheets import Grid, grid_of, plain_name, without_guard
 
 # A separator that no text holds, for a table of one column.
 _NONE = "\x1f"
@@ -46,7 +46,7 @@ def _numbered(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         if reader.line_num > line or (cells and cells[-1].endswith(("\n", "\r"))):
             lines = lines or list(io.StringIO(text, newline=""))
             _refuse_open_quote("".join(lines[line - 1 : reader.line_num]), separator, line)
-        yield line, [c[1:] if c[:1] == "'" and IS_FORMULA(c) else c for c in cells]
+        yield line, list(map(without_guard, cells))
         line = reader.line_num + 1
 
 

@@ -13,11 +13,12 @@ from corpuscore.errors import quoted
 from corpuscore.exchange.entries import Entry
 from corpuscore.lru import default_name, head_of, spellings, unspelled
 from corpuscore.memory.boundaries import PrefixTrie, by_head
-from corpuscore.memory.labels import united_tags
+from corpuscore.memory.labels import MAX_TAGS
 from corpuscore.memory.records import load_records
 from corpuscore.memory.schema.core import entities, prefixes
 from corpuscore.memory.structure import Reader
 from corpuscore.memory.transaction import among
+from corpuscore.shapes.entities import Tags
 from corpuscore.shapes.exchange import ImportProblem
 
 _FIRST_ROW_WINS = ("name", "status", "homepage", "notes")
@@ -31,6 +32,7 @@ class Target(Struct, gc=False):
     entry: Entry
     pages: list[str]
     absorbs: tuple[int, ...] = ()
+    tags_seen: set[tuple[str, str]] | None = None  # once a second row has tags
 
 
 class Placing:
@@ -165,7 +167,7 @@ class Placing:
                 else:
                     setattr(first, field, value)
         if entry.tags:
-            first.tags = united_tags(first.tags or {}, entry.tags)
+            self._unite_tags(target, entry.tags, entry.line)
         if entry.start_pages:
             first.start_pages = list(dict.fromkeys((first.start_pages or []) + entry.start_pages))
         if overruled:
@@ -175,6 +177,26 @@ class Placing:
             )
             hint = " To keep them apart, import URLs as prefixes." if not entry.prefix else ""
             self._problems.append(ImportProblem(entry.line, message + hint, skipped=False))
+
+    def _unite_tags(self, target: Target, tags: Tags, line: int) -> None:
+        """In place, as a list of articles may have a title for each of thousands of rows."""
+        held = target.entry.tags or {}
+        if (seen := target.tags_seen) is None:
+            held = {category: list(values) for category, values in held.items()}
+            seen = {(category, value) for category in held for value in held[category]}
+        target.entry.tags, target.tags_seen = held, seen
+        for category, value in ((name, each) for name in tags for each in tags[name]):
+            if len(seen) > MAX_TAGS or (category, value) in seen:
+                continue
+            seen.add((category, value))
+            if len(seen) <= MAX_TAGS:
+                held.setdefault(category, []).append(value)
+            else:
+                message = (
+                    f"{default_name(target.prefix)} has {MAX_TAGS:,} tags, and takes no more from"
+                    " here on. Name the tag columns, to leave out those that describe pages."
+                )
+                self._problems.append(ImportProblem(line, message, skipped=False))
 
     def _owners(self, wanted: list[str]) -> dict[str, int]:
         return dict(self._reader.rows(select(prefixes).where(prefixes.c.lru.in_(among(wanted)))))

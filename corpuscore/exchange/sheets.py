@@ -88,6 +88,11 @@ def refuse_skipped(problems: Iterable[ImportProblem]) -> None:
             raise InvalidInput(f"Line {problem.line}: {problem.message}")
 
 
+def without_guard(cell: str) -> str:
+    """A spreadsheet keeps the apostrophe of our CSV as text, whatever it is saved as."""
+    return cell[1:] if cell[:1] == "'" and IS_FORMULA(cell) else cell
+
+
 def cell_text(value: object) -> str:
     """A typed cell as its owner sees it: 2024, not 2024.0."""
     if isinstance(value, str):

@@ -25,6 +25,7 @@ from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportRow
 _ROWS_PLACED_AT_ONCE = 5000
 # Each transaction waits for the disk, and whoever curates meanwhile waits for the transaction.
 _CHANGES_PER_SLICE = 1000
+_PAGES_PER_CHANGE = 4
 _BLANK = EntityRecord(0, "", "", "IN", [], "", 0)
 
 
@@ -84,9 +85,10 @@ class TableImport:
         if len(targets) > _CHANGES_PER_SLICE:
             # In the order of the indexes, each slice rewrites a corner of them rather than all.
             targets = sorted(targets, key=lambda target: unspelled(target.prefix))
+        targets = [part for target in targets for part in _parts(target)]
         start = size = 0
         for end, target in enumerate(targets, 1):
-            size += 1 + len(target.pages) // 4
+            size += 1 + len(target.pages) // _PAGES_PER_CHANGE
             if size >= _CHANGES_PER_SLICE or end == len(targets):
                 self._write_slice(job, targets[start:end])
                 start, size = end, 0
@@ -129,7 +131,7 @@ class TableImport:
             owner = draft.trie.owner_of_prefix(target.prefix)
             held = draft.get(owner).prefixes if owner else []
             entity_id = owner or self._create(draft, target)
-            pages = [] if owner and self._only_updates else target.pages
+            pages = [] if target.entity_id and self._only_updates else target.pages
             if target.entry.prefixes:
                 pages = _give_prefixes(draft, entity_id, target, held)
             if changes := self._changes(draft.get(entity_id), target.entry):
@@ -170,6 +172,14 @@ class TableImport:
         if self._tags:
             changes["tags"] = united_tags(changes.get("tags", record.tags), self._tags)
         return changes
+
+
+def _parts(target: Target) -> list[Target]:
+    """An entity with more pages than one transaction should hold comes in several."""
+    pages, size = target.pages, _CHANGES_PER_SLICE * _PAGES_PER_CHANGE
+    if len(pages) <= size:
+        return [target]
+    return [replace(target, pages=pages[at : at + size]) for at in range(0, len(pages), size)]
 
 
 def _give_prefixes(draft: Draft, entity_id: int, target: Target, held: list[str]) -> list[str]:

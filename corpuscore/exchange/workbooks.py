@@ -7,7 +7,7 @@ from typing import Any
 
 from corpuscore.errors import InvalidInput, LimitExceeded, quoted
 from corpuscore.exchange.addresses import has_address, is_explicit
-from corpuscore.exchange.sheets import Grid, cell_text, grid_of, plain_name
+from corpuscore.exchange.sheets import Grid, cell_text, grid_of, plain_name, without_guard
 from corpuscore.exchange.zips import ZIP_FAULTS
 
 MAX_UNPACKED_BYTES = 1 << 30
@@ -71,7 +71,8 @@ def _grid(book: Any, name: str) -> Grid:
         merged, links = sheet.merged_cell_ranges, sheet.hyperlinks
     except (HyperlinksNotSupported, MergedCellsNotSupported):
         sheet, merged, links = book.get_sheet_by_name(name, load_merged_cells=False), [], []
-    rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    cells = sheet.to_python(skip_empty_area=False)
+    rows = [[without_guard(cell_text(cell)) for cell in row] for row in cells]
     # A cell merged downwards holds for each of its rows.
     for (top, column), (bottom, _) in merged:
         for row in rows[top + 1 : bottom + 1]:

@@ -119,7 +119,7 @@ class Correction(Struct):
     keyword: str | None
 
 
-class Cookie(Struct, frozen=True):
+class Cookie(Struct, frozen=True, gc=False):
     """`lifetime` is in seconds, and null for a cookie that ends with the browser's session."""
 
     name: str
@@ -128,7 +128,7 @@ class Cookie(Struct, frozen=True):
     third_party: bool
 
 
-class ThirdParty(Struct):
+class ThirdParty(Struct, gc=False):
     """The hosts of one registered domain that have the same owner and category."""
 
     domain: str

@@ -8,7 +8,7 @@ from corpuscore.errors import InvalidInput, LimitExceeded, quoted
 from corpuscore.lru import host_of, parse_lru
 from corpuscore.topics.built_in import structure
 from corpuscore.topics.owners import UNKNOWN, Owner
-from corpuscore.topics.words import keyword_of, words_of
+from corpuscore.topics.words import keyword_of, plain_label, words_of
 
 MAX_OWNERS = 500_000
 # For each column, the names that it may go by, in the spelling of `keyword_of`.
@@ -56,7 +56,8 @@ def owners_in(rows: Rows) -> dict[str, Owner]:
     for number, row in _records(rows, OWNER_COLUMNS, required=("domain",)):
         if row.keys() == {"domain"}:
             raise InvalidInput("The table needs a column `owner` or `category` beside `domain`.")
-        owner = Owner(row.get("owner") or None, row.get("category", "").casefold() or UNKNOWN)
+        name, category = (plain_label(row.get(column, "")) for column in ("owner", "category"))
+        owner = Owner(name or None, category.casefold() or UNKNOWN)
         for written in filter(None, re.split(r"[\s,;|]+", row["domain"])):
             try:
                 host = host_of(parse_lru(written.lstrip("*.")))

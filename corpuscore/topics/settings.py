@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
-from unicodedata import normalize
 
 from msgspec.structs import replace
 from sqlalchemy import func, select
@@ -20,7 +19,7 @@ from corpuscore.topics.classifier import Classifier, Corrected, page_key
 from corpuscore.topics.dictionary import Dictionary
 from corpuscore.topics.kinds import Anchor
 from corpuscore.topics.lists import Vote
-from corpuscore.topics.words import keyword_of
+from corpuscore.topics.words import keyword_of, plain_label
 
 MAX_KEYWORDS = 200_000
 MAX_TOPICS = 500
@@ -133,7 +132,7 @@ class _TopicNames:
         self._names: dict[str, str] = {name.casefold(): name for name in known}
 
     def of(self, written: str) -> str:
-        name = _checked(" ".join(normalize("NFC", written).split()))
+        name = _checked(plain_label(written))
         if not name:
             raise InvalidInput("A topic needs a name.")
         if name.casefold() == HOME.casefold():

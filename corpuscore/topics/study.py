@@ -15,7 +15,7 @@ from corpuscore.shapes.entities import Entity
 from corpuscore.shapes.topics import Method, TopicStudy
 from corpuscore.topics.fetching import Crawling, Stopped, fetch_pages
 from corpuscore.topics.sections import Sections
-from corpuscore.topics.settings import change
+from corpuscore.topics.settings import change, setting
 from corpuscore.topics.sites import CANDIDATES
 from corpuscore.topics.stored_pages import StoredPage
 from corpuscore.topics.visits import Observation, keep_visit, visits_of
@@ -118,7 +118,8 @@ class _Study(threading.Thread):
         histograms = self._sections.histograms(self.entity_ids)
         found = {each.measure: each.found for each in histograms if each.found is not None}
         with self._sections.memory.writing(urgent=False) as writer:
-            change(writer, found_cutoffs=found)
+            if found != setting(writer, "found_cutoffs", {}):  # or all is classified anew
+                change(writer, found_cutoffs=found)
 
     def _fetch_sections(self) -> None:
         self.progress.step, self.progress.done, self.progress.total = "sections", 0, 0

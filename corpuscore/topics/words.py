@@ -65,3 +65,8 @@ def words_of(text: str) -> Words:
 def keyword_of(text: str) -> str:
     """A keyword as stored: hyphens between words, and slashes between the folders of a path."""
     return "/".join(filter(None, ("-".join(words_of(part)) for part in text.split("/"))))
+
+
+def plain_label(text: str) -> str:
+    """The name of a topic, owner or category, so that those which look alike are one."""
+    return " ".join(normalize("NFKC", text).split())

@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 import subprocess
@@ -5,6 +6,7 @@ import sys
 from xml.etree import ElementTree
 
 import networkx
+import openpyxl
 import pyarrow.parquet
 import pytest
 import urllib3
@@ -69,6 +71,14 @@ def test_entities_import_back_unchanged(corpus, format):
     assert (entities(other)[0]["name"], entities(other)[0]["tags"]) == (NAME, TAGS)
     assert other.check_corpus() == []
     assert corpus.import_file(data).step is None
+
+
+def test_entities_saved_as_a_workbook_import_back_unchanged(corpus):
+    book, text = openpyxl.Workbook(), exported(corpus, "entities", "csv").decode("utf-8-sig")
+    for row in csv.reader(io.StringIO(text, newline="")):
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    assert corpus.import_file(file.getvalue()).step is None
 
 
 @pytest.mark.parametrize("what", ["entities", "pages", "network"])

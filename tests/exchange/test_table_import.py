@@ -180,6 +180,17 @@ def test_a_table_of_tags_changes_only_its_categories(client, text, options):
     assert client.get_summary().pages == 1
 
 
+def test_many_rows_of_one_site_keep_to_the_limit_of_tags(client, monkeypatch):
+    monkeypatch.setattr(table_import, "_CHANGES_PER_SLICE", 100)
+    rows = "".join(f"https://a.test/{n},Title {n},news\n" for n in range(1500))
+    report = client.import_text("url,title (TAGS),kind (TAGS)\n" + rows + "b.test,Title 0,news")
+    first, second = client.get_web_entities()
+    assert (first.pages, len(first.tags["title"]), first.tags["kind"]) == (1500, 999, ["news"])
+    assert second.tags == {"title": ["Title 0"], "kind": ["news"]}
+    assert [(p.line, p.skipped) for p in report.problems] == [(1001, False)]
+    assert (report.new_entities, report.changed_entities) == (2, 0)
+
+
 def test_a_list_declares_but_keeps_judgements(client):
     for url in ("https://a.test/", "https://b.test/"):
         client.get_web_entity(url)

@@ -35,7 +35,7 @@ def test_dibets_keywords_that_are_separate_folders_are_separate():
 def test_owners():
     rows = [
         ["Domain", "Company", "Category"],
-        ["*.Ads.test https://b.test/x", "Big", "Ad"],
+        ["*.Ads.test https://b.test/x", "Big", "Ａd"],
         ["c.test"],
     ]
     assert owners_in(numbered(rows)) == {
