@@ -1,55 +1,28 @@
-"""Imports and exports, end to end over HTTP: `python -m benchmarks.exchange`.
-
-Memory is how far the server's resident size rose above what it was when the transfer began.
-"""
+"""Imports and exports, end to end over HTTP: `python -m benchmarks.exchange`."""
 
 import argparse
 import os
 import random
+import shutil
 import tempfile
-import threading
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import psutil
 
+from benchmarks.metering import HEADER, LEGEND, measure
+from corpuscore.client import Client
 from corpuscore.demo.web import MadeUpWeb
 from corpuscore.lru import url_to_lru
 from corpuscore.memory import Memory
 from corpuscore.memory.fetches import replace_links
 from corpuscore.memory.indexing import ensure_pages
-from tests.support.exchange import html, warc_of
+from tests.support.exchange import another_corpus, exported, html, warc_of
 from tests.support.servers import ServerProcess, write_config
 
 LINKS_PER_PAGE = 60
 PAGES_PER_SITE = 20
-
-
-def measure(server: ServerProcess, label: str, work: Callable[[], object]) -> None:
-    process = psutil.Process(server.process.pid)
-    peak = before = process.memory_info().rss
-    done = threading.Event()
-
-    def watch() -> None:
-        nonlocal peak
-        while not done.wait(0.02):
-            peak = max(peak, process.memory_info().rss)
-
-    (watcher := threading.Thread(target=watch)).start()
-    started, cpu = time.perf_counter(), sum(process.cpu_times()[:4])
-    try:
-        result = work()
-    finally:
-        done.set()
-        watcher.join()
-    seconds, cpu = time.perf_counter() - started, sum(process.cpu_times()[:4]) - cpu
-    outcome = f"{result / 1e6:,.0f} MB" if isinstance(result, int) else result
-    print(
-        f"{label:<44}{seconds:>8.1f}{cpu:>8.1f}{(peak - before) / 1e6:>8.0f}  {outcome}", flush=True
-    )
+EXPORTS = "links.csv pages.csv entities.csv network.gexf network.csv methods.md"
 
 
 def url_list(rows: int, sites: int) -> bytes:
@@ -93,46 +66,57 @@ def fill(folder: Path, links: int) -> None:
 
 
 def imports(server: ServerProcess, urls: int, pages: int) -> None:
-    for name, label, data in [
-        ("few", f"import {urls:,} URLs of {urls // 10:,} sites", url_list(urls, urls // 10)),
-        ("many", f"import {urls:,} URLs of {urls:,} sites", url_list(urls, urls)),
-        ("many", "the same again", url_list(urls, urls)),
-        ("warc", f"import a WARC of {pages:,} pages", archive(pages)),
-    ]:
-        if name not in [corpus.name for corpus in server.client.get_corpora()]:
-            server.client.create_corpus(name)
-        client = server.client.for_corpus(name)
-        measure(server, label, lambda: client.import_file(data).summary.partition(": ")[2])  # noqa: B023
+    few, many, copy, gexf, warc = (another_corpus(server.client, name) for name in "abcde")
+
+    def timed(label: str, client: Client, data: bytes) -> None:
+        measure(server, label, lambda: client.import_file(data).summary.partition(": ")[2])
+
+    timed(f"import {urls:,} URLs of {urls // 10:,} sites", few, url_list(urls, urls // 10))
+    listed = url_list(urls, urls)
+    measure(server, f"preview {urls:,} URLs of {urls:,} sites", partial(many.preview_file, listed))
+    timed("import them", many, listed)
+    timed("the same again", many, listed)
+    timed("import their export of entities", copy, exported(many, "entities", "csv"))
+    timed(f"import a GEXF of {urls // 10:,} entities", gexf, exported(few, "network", "gexf"))
+    timed(f"import a WARC of {pages:,} pages", warc, archive(pages))
+    measure(server, "export it", partial(warc.export, "warc", os.devnull, format="warc.gz"))
 
 
-def exports(server: ServerProcess, formats: list[str]) -> None:
+def exports(server: ServerProcess, names: list[str], backup: Path) -> None:
     client = server.client
     summary = client.get_summary()
-    print(f"{summary.page_links:,} links, {summary.pages:,} pages, {summary.entity_links:,} edges:")
-    for name in formats:
-        what, format = name.split(".")
+    print(
+        f"{summary.page_links:,} links, {summary.pages:,} pages, {summary.entities:,} entities,"
+        f" {summary.entity_links:,} edges:"
+    )
+    for name in names:
+        what, format = name.split(".", 1)
         measure(server, f"export {name}", partial(client.export, what, os.devnull, format=format))
-    measure(server, "backup", partial(client.backup, os.devnull))
+    measure(server, "getMethodsRecord of a selection", lambda: client.get_methods_record(query="1"))
+    measure(server, "backup", partial(client.backup, backup))
+    measure(server, "restore", partial(client.restore, backup, "restored"))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, epilog=LEGEND)
     parser.add_argument("--urls", type=int, default=100_000, help="0 for no imports")
     parser.add_argument("--pages", type=int, default=2000, help="in the WARC")
     parser.add_argument("--links", type=int, default=10_000_000, help="0 for no exports")
-    parser.add_argument(
-        "--exports", nargs="+", default=["links.csv", "network.gexf", "entities.csv"]
-    )
+    parser.add_argument("--corpus", type=Path, help="export a copy of this corpus's folder instead")
+    parser.add_argument("--exports", nargs="+", default=EXPORTS.split())
     options = parser.parse_args()
-    print(f"{'':<44}{'seconds':>8}{'CPU':>8}{'+MB':>8}")
+    print(HEADER)
     with tempfile.TemporaryDirectory() as folder:
         if options.urls:
             with ServerProcess(write_config(Path(folder, "in"))) as server:
                 imports(server, options.urls, options.pages)
         if options.links:
-            fill(Path(folder, "out/corpora/default"), options.links)
+            if options.corpus:
+                shutil.copytree(options.corpus, Path(folder, "out/corpora/default"))
+            else:
+                fill(Path(folder, "out/corpora/default"), options.links)
             with ServerProcess(write_config(Path(folder, "out"))) as server:
-                exports(server, options.exports)
+                exports(server, options.exports, Path(folder, "backup.zip"))
 
 
 if __name__ == "__main__":

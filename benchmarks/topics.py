@@ -1,145 +1,117 @@
-"""Accuracy and speed of telling kinds and topics from URLs.
+"""A study of topics and trackers, end to end over HTTP: `python -m benchmarks.topics`.
 
-    python -m benchmarks.topics DATA_FOLDER [--urls 100000] [--model Xenova/all-MiniLM-L6-v2]
-
-The folder holds `topics.csv` (site, url, topic: the DiBETS labels) and `text/articles.jsonl.gz`
-(the article-extraction-benchmark's pages, as JSON Lines with a `url`).
+Each made-up site has a home page of 200 links and 10 sections. Each page loads about 30 third
+parties, drawn from a long tail that grows with the number of sites.
 """
 
 import argparse
-import csv
-import gzip
-import hashlib
-import json
+import os
 import random
 import tempfile
-import time
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
-from urllib.parse import urlsplit
+from string import ascii_lowercase
 
-from corpuscore.api.serving import running
+from benchmarks.metering import HEADER, LEGEND, measure
 from corpuscore.client import Client
-from corpuscore.config import Config, ServerConfig, StorageConfig
-from corpuscore.lru import parse_lru
-from corpuscore.shapes.topics import Cutoffs
-from corpuscore.topics.classifier import Classifier, Verdict
-from corpuscore.topics.dictionary import Dictionary
-from corpuscore.topics.embeddings import Embeddings
-from corpuscore.topics.kinds import Anchor, measures_of
-from corpuscore.topics.words import address_of
+from tests.support.exchange import warc_of
+from tests.support.servers import ServerProcess, wait_until, write_config
 
-HELD_OUT_SITES = 6
+SECTIONS = "sport politics business health technology culture world local education videos"
+LINKS_PER_HOME_PAGE = 200
 URLS_PER_CALL = 10_000
 
-Row = dict[str, str]
+
+def word(chance: random.Random) -> str:
+    return "".join(chance.choices(ascii_lowercase, k=7))
+
+
+def article(chance: random.Random) -> str:
+    headline = "-".join(word(chance) for _ in range(6))
+    return f"/{chance.choice(SECTIONS.split())}/2024/05/{headline}"
+
+
+def news_pages(sites: int) -> Iterator[tuple[str, str]]:
+    chance, parties = random.Random(1), range(200 + 10 * sites)
+    draw = partial(chance.choices, parties, cum_weights=[*accumulate(1 / (n + 1) for n in parties)])
+    menu = "".join(f'<a href="/{name}/">{name}</a>' for name in SECTIONS.split())
+    for site in range(sites):
+        usual, paths = draw(k=35), [article(chance) for _ in range(LINKS_PER_HOME_PAGE - 10)]
+        headlines = "".join(
+            f'<a href="{path}">{path[-47:].replace("-", " ")}</a>' for path in paths
+        )
+        for path in ("", *(f"{name}/" for name in SECTIONS.split())):
+            loaded = chance.sample(usual, 30) + draw(k=5)
+            scripts = "".join(f'<script src="//cdn.party{n}.test/t.js"></script>' for n in loaded)
+            body = f"<html><nav>{menu}</nav>{scripts}{'' if path else headlines}"
+            yield f"https://paper{site}.test/{path}", body
+
+
+def post(client: Client, route: str, lines: list[str]) -> None:
+    with client.request("POST", route, "\n".join(lines).encode()) as answer:
+        answer.json()
+
+
+def run_study(client: Client) -> str:
+    client.start_topic_study(method="html")
+    wait_until(lambda: client.get_topic_study().state != "running", 600)
+    return client.get_topic_study().state
+
+
+def study(server: ServerProcess, sites: int) -> None:
+    client, timed = server.client, partial(measure, server)
+    client.import_file(warc_of(*news_pages(sites), gzip=False))
+    print(f"{sites:,} sites:")
+    timed("getStudiedSites, reading the home pages", client.get_studied_sites)
+    timed("getStudiedSites again", client.get_studied_sites)
+    timed("getSections", client.get_sections)
+    timed("getSectionCutoffs", client.get_section_cutoffs)
+    timed("getHomeLinks", partial(client.get_home_links, "paper0.test"))
+    timed("compareTracking, reading all pages", lambda: client.compare_tracking().pairs)
+    timed("compareTracking again", lambda: client.compare_tracking().pairs)
+    timed("getTracking", client.get_tracking)
+    timed("getTracking of every page", partial(client.get_tracking, every=True))
+    for table in ("third-parties", "differences"):
+        export = partial(client.export, "topics", os.devnull, format="csv", table=table)
+        timed(f"export topics, {table}", export)
+    timed("a study that has nothing to fetch", partial(run_study, client))
+    timed("correctSection", partial(client.correct_section, "paper0.test/world/", "Sports"))
+    timed("getSections after it", client.get_sections)
+
+
+def lists(server: ServerProcess, size: int) -> None:
+    client, timed, chance = server.client, partial(measure, server), random.Random(2)
+    # Every URL is new, so that no cache answers for it.
+    paths = (article(chance) if n % 2 else f"/world/{word(chance)}" for n in range(size))
+    urls = [f"https://paper{n % 500}.test{path}" for n, path in enumerate(paths)]
+    calls = [urls[at : at + URLS_PER_CALL] for at in range(0, size, URLS_PER_CALL)]
+    timed(f"classifyUrls of {size:,}", lambda: [*map(client.classify_urls, calls)] and None)
+    owners = ["domain,owner,category", *(f"party{n}.test,Firm {n},ad" for n in range(size))]
+    timed(f"load {size:,} owners", partial(post, client, "/topics/owners", owners))
+    timed("getPageTracking with them", partial(client.get_page_tracking, "paper0.test/sport/"))
+    keywords = ["keyword,topic", *(f"{word(chance)},Topic {n % 50}" for n in range(size))]
+    timed(f"load {size:,} keywords", partial(post, client, "/topics/dictionary", keywords))
+    timed("correctSection with them", partial(client.correct_section, "paper0.test/x/", "Sports"))
+    timed("getHomeLinks after it", partial(client.get_home_links, "paper0.test"))
+    homes = [f"https://site{n}.test/" for n in range(size // 10)]
+    timed(f"load {len(homes):,} home pages", partial(post, client, "/topics/homepages", homes))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--urls", type=int, default=100_000, help="how many to time")
-    parser.add_argument("--model", help="also measure with this embedding model")
+    parser = argparse.ArgumentParser(description=__doc__, epilog=LEGEND)
+    parser.add_argument("--sites", type=int, default=1000, help="DiBETS studied 103")
+    parser.add_argument("--urls", type=int, default=100_000, help="and keywords; 0 for none")
     options = parser.parse_args()
-    with (options.data / "topics.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    with gzip.open(options.data / "text" / "articles.jsonl.gz") as lines:
-        articles = [json.loads(line)["url"] for line in lines]
-    report_accuracy(rows, articles, options.model)
-    report_speed([row["url"] for row in rows] + articles, options.urls)
-
-
-def report_accuracy(rows: list[Row], articles: list[str], model: str | None) -> None:
-    # Both splits were fixed before any URL was read, and no keyword comes from the held-out
-    # sites. The rules for kinds have since been revised on all the URLs: see docs/topics.md.
-    sites = sorted({row["site"] for row in rows}, key=digest)[:HELD_OUT_SITES]
-    held = [row for row in rows if row["site"] in sites]
-    seen = [row for row in rows if row["site"] not in sites]
-    held_articles = [url for url in articles if digest(urlsplit(url).hostname or "")[0] % 2 == 0]
-    seen_articles = [url for url in articles if url not in held_articles]
-    plain = Classifier(Dictionary())
-    print(f"{'':42}{'held out':>18}{'seen':>18}{'all':>18}")
-
-    def line(title: str, held_out: Sequence[bool], rest: Sequence[bool]) -> None:
-        parts = (held_out, rest, [*held_out, *rest])
-        print(f"{title:42}" + "".join(f"{share(part):>18}" for part in parts))
-
-    line("Topic, dictionary", right_topics(plain, held), right_topics(plain, seen))
-    if model:
-        both = Classifier(Dictionary(), nearest_keywords=Embeddings(model).nearest_keywords)
-        line("Topic, dictionary and embeddings", right_topics(both, held), right_topics(both, seen))
-    print(f"{'Topic, a path lookup learned from the seen':42}{share(path_lookup(seen, held)):>18}")
-    sections = [[row["url"] for row in part] for part in (held, seen)]
-    for title, parts, wanted in (
-        ("Sections not taken for articles", sections, False),
-        ("Articles taken for articles", [held_articles, seen_articles], True),
+    print(HEADER)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ServerProcess(write_config(Path(folder))) as server,
     ):
-        kinds = [[verdict.kind for verdict in classify(plain, part)] for part in parts]
-        line(title, *([(kind == "article") == wanted for kind in part] for part in kinds))
-        line(
-            "  by any two of DiBETS's cut-offs",
-            *([past_cutoffs(url) == wanted for url in part] for part in parts),
-        )
-    print()
-    for site in sites:
-        right = right_topics(plain, [row for row in held if row["site"] == site])
-        print(f"{'Topic, ' + site:42}{share(right):>18}")
-
-
-def report_speed(samples: list[str], count: int) -> None:
-    """Every URL is new, and so is its last folder, so that no cache answers for it."""
-    chance = random.Random(1)
-    urls = []
-    for _ in range(count):
-        word = "".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=7))
-        urls.append(f"{chance.choice(samples).partition('?')[0].rstrip('/')}-{word}")
-    urls = [url if urlsplit(url).path else url.replace("-", "/") for url in urls]
-    with tempfile.TemporaryDirectory() as folder:
-        config = Config(ServerConfig(port=0), StorageConfig(folder))
-        with running(config) as address, Client(address) as client:
-            client.classify_urls(samples[:1])
-            start, cpu_start = time.perf_counter(), time.process_time()
-            for first in range(0, count, URLS_PER_CALL):
-                client.classify_urls(urls[first : first + URLS_PER_CALL])
-            seconds, cpu = time.perf_counter() - start, time.process_time() - cpu_start
-    print("\nclassifyUrls over HTTP, no model, client included:")
-    print(f"{count / seconds:,.0f} URLs a second, {count / cpu:,.0f} per CPU second")
-
-
-def classify(classifier: Classifier, urls: Sequence[str]) -> list[Verdict]:
-    return classifier.classify([Anchor(parse_lru(url)) for url in urls])
-
-
-def right_topics(classifier: Classifier, rows: list[Row]) -> list[bool]:
-    verdicts = classify(classifier, [row["url"] for row in rows])
-    return [verdict.topic == row["topic"] for verdict, row in zip(verdicts, rows, strict=True)]
-
-
-def path_lookup(training: list[Row], test: list[Row]) -> list[bool]:
-    """The commonest topic of the deepest folder that was seen in training."""
-    topics: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in training:
-        for folder in address_of(parse_lru(row["url"].lower())).segments:
-            topics[folder][row["topic"]] += 1
-    right = []
-    for row in test:
-        known = [f for f in address_of(parse_lru(row["url"].lower())).segments if f in topics]
-        right.append(row["topic"] == (topics[known[-1]].most_common()[0][0] if known else "Other"))
-    return right
-
-
-def past_cutoffs(url: str) -> bool:
-    measures = measures_of(address_of(parse_lru(url)))._asdict()
-    return sum(value > getattr(Cutoffs(), name) for name, value in measures.items()) >= 2
-
-
-def share(outcomes: Sequence[bool]) -> str:
-    return f"{sum(outcomes) / len(outcomes):.1%} of {len(outcomes)}"
-
-
-def digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode()).digest()
+        study(server, options.sites)
+        if options.urls:
+            lists(server, options.urls)
 
 
 if __name__ == "__main__":
