@@ -1,6 +1,7 @@
 """The background cleaning, on real files and worker processes."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -8,7 +9,9 @@ import pytest
 from corpuscore.compression import compress, content_hash
 from corpuscore.lru import parse_lru
 from corpuscore.memory import FetchedPage, Memory, store_pages
+from corpuscore.text.cleaning import tasks
 from corpuscore.text.listing import text_records, text_status
+from corpuscore.text.records import Body
 from corpuscore.text.search.selection import PageFilter, select_pages
 from corpuscore.text.store import Texts
 from corpuscore.text.workers import Cleaner
@@ -73,6 +76,9 @@ def test_text_follows_recrawls(memory, texts):
     assert url in records(texts)
     store(memory, {url: 404})
     assert records(texts) == {}
+    with texts.database.reading() as reader:
+        for table in "search_terms", "sources", "fingerprints", "bands":
+            assert reader.sql(f"SELECT count(*) FROM {table}").scalar() == 0
 
 
 def test_duplicates_are_marked_and_outlive_their_original(memory, texts):
@@ -105,6 +111,25 @@ def test_early_pages_lose_the_template_once_it_is_known(memory, texts):
     assert found["http://a.test/5"].text == at_once
     texts.backlog.start_over()
     assert records(texts) == found
+
+
+def test_a_page_of_a_small_site_does_not_wait_for_the_backlog(memory, texts):
+    store(memory, {"http://a.test/": article(paragraphs(1))})
+    with ThreadPoolExecutor(1) as threads, texts.backlog._turns.take(urgent=False):
+        cleaned = threads.submit(texts.text_of, parse_lru("http://a.test/"), "main").result(60)
+    assert paragraphs(1)[0] in cleaned.text
+
+
+def test_long_pages_are_cleaned_a_few_at_a_time(memory, texts, monkeypatch):
+    html = article(paragraphs(1))
+    monkeypatch.setattr(tasks, "_CHARACTERS_PER_BATCH", len(html))
+    bodies = [Body(n, "", compress(html.encode()), None, None) for n in range(4)]
+    assert [page.text.page_id for page in tasks.clean_bodies(bodies, None)] == [0, 1]
+
+    finish = texts.backlog._finish
+    monkeypatch.setattr(texts.backlog, "_finish", lambda *arguments: finish(*arguments)[:2])
+    store(memory, {f"http://a.test/{n}": html for n in range(4)})
+    assert len(records(texts)) == 4
 
 
 def test_a_page_that_cannot_be_cleaned_is_marked_and_the_rest_go_on(memory, texts, monkeypatch):

@@ -10,6 +10,7 @@ import sentencex
 _BETWEEN_BLOCKS = re.compile(r"[\n\t]")
 # A short quotation stays in its sentence. One of a paragraph's length is cut like other text.
 _LONGEST_UNCUT = 300
+_STRETCH = 50_000
 _QUOTATION_MARK = re.compile('["“”„«»「」]')
 _OPENING_MARK_AT_END = re.compile(r'(\s["“„»«]|\s«\s|「)\Z')
 _WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
@@ -44,7 +45,7 @@ def _sentences(block: str, language: str) -> Iterator[str]:
 
 
 def _pieces(block: str, language: str) -> Iterator[str]:
-    for piece in _segment(block, language):
+    for piece in _segment_in_stretches(block, language):
         start = end = 0
         if len(piece) > _LONGEST_UNCUT:
             for part in _segment(_QUOTATION_MARK.sub(" ", piece), language)[:-1]:
@@ -54,6 +55,18 @@ def _pieces(block: str, language: str) -> Iterator[str]:
                 yield piece[start:cut]
                 start = cut
         yield piece[start:]
+
+
+def _segment_in_stretches(block: str, language: str) -> Iterator[str]:
+    """sentencex holds the interpreter's lock, and slows down on a very long text."""
+    start = 0
+    while len(block) - start > _STRETCH:
+        end = block.rfind(" ", start, start + _STRETCH) + 1 or start + _STRETCH
+        pieces = _segment(block[start:end], language)
+        for piece in pieces[:-1] or [block[start:end]]:
+            yield piece
+            start += len(piece)
+    yield from _segment(block[start:], language)
 
 
 def _segment(text: str, language: str) -> list[str]:

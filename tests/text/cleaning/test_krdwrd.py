@@ -1,4 +1,5 @@
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -10,6 +11,7 @@ from corpuscore.text.cleaning.krdwrd import read_tags, write_tags
 from corpuscore.text.cleaning.merging import merge
 from corpuscore.text.cleaning.preview import preview
 from tests.support.articles import article, paragraphs
+from tests.support.mutation import mutated
 
 
 def tagged(*tags):
@@ -77,3 +79,22 @@ def test_the_preview_keeps_structure_and_text_and_nothing_else():
         '<p><kw data-block="0">a </kw><a><kw data-block="0">&lt;img src=x></kw></a></p><div><table>'
         '<tbody><tr><td colspan="2"><kw data-block="1">b</kw></td></tr></tbody></table></div>'
     )
+
+
+def test_a_damaged_file_is_read_or_refused_and_what_is_written_reads_back():
+    chance, read = random.Random(1), 0
+    whole = (
+        '<!doctype html><p class="a krdwrd-tag-1">Menu<div class="krdwrd-tag-3">Le <b>café</b>'
+        ' <kw class="krdwrd-tag-2">ouvre</kw><!-- x --><pre>a\n b</pre><table><td>c</table></div>'
+    )
+    for _ in range(400):
+        damaged = mutated(whole.encode(), chance).decode(errors="replace")
+        with suppress(InvalidInput):
+            merge([whole, damaged], "main")
+        try:
+            merged = merge([damaged], "main")
+        except InvalidInput:
+            continue
+        read += 1
+        assert merge([merged.tagged_html], "main").text == merged.text, damaged
+    assert read > 300

@@ -88,6 +88,17 @@ def test_sentences(language, sentences):
     assert split_sentences(text, language) == [*sentences, "A heading", "A cell"]
 
 
+def test_a_very_long_block_is_cut_stretch_by_stretch(monkeypatch):
+    monkeypatch.setattr("corpuscore.text.search.sentences._STRETCH", 100)
+    said = [f"Dr. Smith has {'many ' * (n % 9)}cats, {n} in all." for n in range(200)]
+    assert split_sentences(" ".join(said), "en") == said
+    assert " ".join(split_sentences("word " * 99, "en")).split() == ["word"] * 99
+    chance = random.Random(9)
+    for _ in range(ROUNDS // 5):
+        text = "".join(chance.choices(ODD, k=400))
+        assert "".join("".join(split_sentences(text, "en")).split()) == "".join(text.split())
+
+
 def test_a_japanese_quotation_stays_with_its_verb():
     sentences = ["彼は「行く。」と言った。", "「そうか。」", "ところが雨だ。"]
     assert split_sentences("".join(sentences), "ja") == sentences
