@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from corpuscore.lru import parse_lru, spellings
 from corpuscore.memory import Reader
-from corpuscore.memory.arrays import count_each, ints, joined
-from corpuscore.memory.links import links_near
+from corpuscore.memory.arrays import ints
+from corpuscore.memory.network import cited_pages
 from corpuscore.memory.pages import lrus_in_order
 from corpuscore.memory.records import EntityRecord
 from corpuscore.memory.schema.core import entity_counts, fetches, named_pages, pages
@@ -57,17 +57,9 @@ def _most_cited(reader: Reader, entity_ids: list[int]) -> dict[int, list[str]]:
     )
     if not (entity_ids := reader.column(cited)):
         return {}
-    owners = reader.owners
-    wanted = np.zeros(reader.counters.next_entity, bool)
-    wanted[entity_ids] = True
-    citations = []
-    for block in links_near(reader, entity_ids):
-        places = np.flatnonzero(wanted[owners[block.targets]])
-        targets = block.targets[places]
-        citations.append(targets[owners[targets] != owners[block.page_ids[block.pages_at(places)]]])
-    ids, counts = count_each(joined(citations))
-    ids = ids[np.lexsort((ids, -counts, owners[ids]))]
-    rank = np.arange(len(ids)) - np.searchsorted(owners[ids], owners[ids])
+    ids, _ = cited_pages(reader, entity_ids)
+    owners = reader.owners[ids]
+    rank = np.arange(len(ids)) - np.searchsorted(owners, owners)
     return _by_owner(reader, ids[rank < MOST_CITED].tolist())
 
 

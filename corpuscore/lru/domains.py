@@ -13,7 +13,7 @@ def suffix_list_version() -> str:
     return version("publicsuffixlist")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def registered_domain(host: str) -> str | None:
     """None for a public suffix. An IP address is its own domain."""
     if is_ip_address(host):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from corpuscore.memory.arrays import Ints, as_json, ints, unpack
 from corpuscore.memory.structure import Reader
@@ -81,9 +82,14 @@ def links_near(reader: Reader, entity_ids: Iterable[int]) -> Iterator[LinkBlock]
 
 
 def pages_owned_by(reader: Reader, entity_ids: Iterable[int]) -> Ints:
+    return np.flatnonzero(is_owned_by(reader, entity_ids))
+
+
+def is_owned_by(reader: Reader, entity_ids: Iterable[int]) -> NDArray[np.bool_]:
+    """By page id."""
     chosen = np.zeros(reader.counters.next_entity, bool)
     chosen[ints(entity_ids)] = True
-    return np.flatnonzero(chosen.take(reader.owners))
+    return chosen.take(reader.owners)
 
 
 def _block(reader: Reader, source: str, parameter: object) -> LinkBlock:

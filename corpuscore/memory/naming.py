@@ -8,7 +8,6 @@ from corpuscore.lru import host_of, is_ip_address, port_of
 from corpuscore.memory.draft import Draft
 from corpuscore.memory.schema.core import named_pages, pages, typed_addresses
 from corpuscore.memory.structure import Memory, Reader
-from corpuscore.memory.transaction import among
 
 
 def name_page(memory: Memory, lru: str) -> int:
@@ -23,13 +22,6 @@ def name_page(memory: Memory, lru: str) -> int:
         draft.name_pages(ids)
         draft.write(writer)
         return int(writer.owners[ids[0]])
-
-
-def named_pages_of(reader: Reader, entity_id: int) -> list[str]:
-    """The LRUs of an entity's named pages, oldest first."""
-    owned = (reader.owners == entity_id).nonzero()[0].tolist()
-    named = select(named_pages.c.page_id).where(named_pages.c.page_id.in_(among(owned)))
-    return reader.column(select(pages.c.lru).where(pages.c.id.in_(named)).order_by(pages.c.id))
 
 
 def note_typed(memory: Memory, lrus: Iterable[str]) -> None:

@@ -8,7 +8,13 @@ from sqlalchemy import Select, select
 
 from corpuscore.lru import lru_to_url
 from corpuscore.memory.arrays import PACKED, Ints, count_each, joined
-from corpuscore.memory.links import CITING_ENTITIES, links_near, links_of, pages_owned_by
+from corpuscore.memory.links import (
+    CITING_ENTITIES,
+    is_owned_by,
+    links_near,
+    links_of,
+    pages_owned_by,
+)
 from corpuscore.memory.listing import WITH_COUNTS, EntityFilter, columns
 from corpuscore.memory.pages import lrus_of, read_pages
 from corpuscore.memory.schema.core import entities, entity_counts, entity_links
@@ -128,13 +134,18 @@ def page_links(reader: Reader, source: int, target: int, limit: int | None) -> l
 
 def most_cited_pages(reader: Reader, entity_id: int, limit: int | None) -> list[CitedPage]:
     """An entity's pages that other entities link to, most cited first."""
-    own = reader.owners == entity_id
-    page_ids, citations = count_each(
-        joined(
-            block.targets[own.take(block.targets) & np.repeat(~own[block.page_ids], block.lengths)]
-            for block in links_near(reader, [entity_id])
-        )
-    )
-    best = np.argsort(-citations, kind="stable")[:limit]
-    found = zip(read_pages(reader, page_ids[best].tolist()), citations[best].tolist(), strict=True)
-    return [CitedPage(**asdict(page), citations=count) for page, count in found]
+    page_ids, citations = (found[:limit].tolist() for found in cited_pages(reader, [entity_id]))
+    pages = zip(read_pages(reader, page_ids), citations, strict=True)
+    return [CitedPage(**asdict(page), citations=count) for page, count in pages]
+
+
+def cited_pages(reader: Reader, entity_ids: list[int]) -> tuple[Ints, Ints]:
+    """The pages of these entities that others link to, and how often: by entity, most first."""
+    owners, wanted, cited = reader.owners, is_owned_by(reader, entity_ids), []
+    for block in links_near(reader, entity_ids):
+        places = np.flatnonzero(wanted.take(block.targets))
+        sources, targets = block.page_ids[block.pages_at(places)], block.targets[places]
+        cited.append(targets[owners[sources] != owners[targets]])
+    page_ids, citations = count_each(joined(cited))
+    order = np.lexsort((-citations, owners[page_ids]))
+    return page_ids[order], citations[order]
