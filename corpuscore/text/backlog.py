@@ -6,33 +6,24 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from corpuscore.errors import LimitExceeded, StorageError, Unavailable
 from corpuscore.memory import Memory
 from corpuscore.memory.database import Database
-from corpuscore.memory.schema.core import entity_counts
 from corpuscore.memory.transaction import Transaction, among
 from corpuscore.memory.turns import Turns
 from corpuscore.text.records import Body, Cleaned, Failure, PageText
 from corpuscore.text.saving import load_texts, save_results
 from corpuscore.text.schema import models, progress, sources, templates
 from corpuscore.text.search.index import Indexed
-from corpuscore.text.sources import (
-    SOURCE_COLUMNS,
-    Source,
-    changes_after,
-    load_bodies,
-    queue,
-    scattered,
-)
+from corpuscore.text.sources import Source, changes_after, load_bodies, queue
+from corpuscore.text.templates import Templates
 from corpuscore.text.workers import PAGE_SECONDS, Cleaner
 
 logger = logging.getLogger(__name__)
 
 _PAGES_PER_TASK = 64
-# An entity's template is learned again each time it reaches one of these numbers of pages.
-_SAMPLE_SIZES = (5, 12, 24)
 _MODEL_IN_USE = select(*models.c["id", "weights"]).where(progress.c.model_id == models.c.id)
 
 
@@ -44,6 +35,7 @@ class Backlog:
         self.stopping = threading.Event()
         self.waiting = 0  # callers who wait for the text
         self._turns = Turns()
+        self._templates = Templates(memory, database, cleaner, self.stopping)
 
     def work_off(self) -> None:
         """Clean the pages that have changed until now."""
@@ -60,15 +52,11 @@ class Backlog:
             row = reader.execute(select(sources).filter_by(page_id=source.page_id)).first()
             if row and row.body_id == source.body_id:
                 source = source._replace(entity_id=row.entity_id)
-            learned = reader.value(select(templates.c.pages).filter_by(entity_id=source.entity_id))
-        with self.memory.reading() as memory:
-            own = entity_counts.c.id == source.entity_id
-            crawled = memory.value(select(entity_counts.c.crawled_pages).where(own))
         # Asked first, as the turn may be long in coming during a crawl.
-        if _is_due(learned or 0, crawled or 0):
+        if self._templates.may_be_due(source.entity_id):
             with self._turns.take(urgent=True):
                 self._take_in(awaited=True)
-                self._learn_templates({source.entity_id}, awaited=True)
+                self._templates.learn({source.entity_id}, awaited=True)
         return source
 
     def start_over(self) -> None:
@@ -118,7 +106,7 @@ class Backlog:
         batch = [Source(*row) for row in rows]
         if not batch:
             return False
-        self._learn_templates({source.entity_id for source in batch}, self.waiting > 0)
+        self._templates.learn({source.entity_id for source in batch}, self.waiting > 0)
         bodies = self.bodies(batch)
         parts = [bodies[n : n + _PAGES_PER_TASK] for n in range(0, len(bodies), _PAGES_PER_TASK)]
         started = [(part, self._start(part, weights)) for part in parts]
@@ -144,44 +132,6 @@ class Backlog:
         seconds = PAGE_SECONDS * len(texts)
         future = self.cleaner.start(seconds, awaited, "search.entries.entries_of", texts)
         return list(zip(texts, self.cleaner.result(future, self.stopping), strict=True))
-
-    def _learn_templates(self, entity_ids: set[int], awaited: bool) -> None:
-        """For those entities that have grown enough. A new template queues their pages again."""
-        with self.database.reading() as reader:
-            wanted = templates.c.entity_id.in_(among(entity_ids))
-            learned = dict(reader.rows(select(*templates.c["entity_id", "pages"]).where(wanted)))
-            open_ids = [id_ for id_ in entity_ids if learned.get(id_, 0) < _SAMPLE_SIZES[-1]]
-            if not open_ids:
-                return
-            counts = reader.rows(
-                select(sources.c.entity_id, func.count())
-                .where(sources.c.entity_id.in_(among(open_ids)))
-                .group_by(sources.c.entity_id)
-            )
-        for entity_id, count in counts:
-            if _is_due(learned.get(entity_id, 0), count):
-                self._learn_template(entity_id, awaited)
-
-    def _learn_template(self, entity_id: int, awaited: bool) -> None:
-        own = sources.c.entity_id == entity_id
-        with self.database.reading() as reader:
-            rows = reader.rows(
-                select(*SOURCE_COLUMNS).where(own).order_by(scattered).limit(_SAMPLE_SIZES[-1])
-            )
-        bodies = self.bodies([Source(*row) for row in rows])
-        future = self.cleaner.start(PAGE_SECONDS, awaited, "cleaning.tasks.learn_template", bodies)
-        try:
-            template = self.cleaner.result(future, self.stopping)
-        except (Unavailable, StorageError):
-            raise
-        except Exception as error:
-            logger.warning("No template for the site of %s: %r", bodies[0].url, error)
-            template = None
-        with self.database.writing(urgent=False) as writer:
-            row = {"entity_id": entity_id, "pages": len(rows), "template": template}
-            writer.execute(templates.insert().prefix_with("OR REPLACE"), row)
-            if template != bodies[0].template:
-                writer.execute(sources.update().where(own).values(pending=True))
 
     def _start(self, bodies: Sequence[Body], weights: bytes | None) -> "Future[Any]":
         # Longer than for one page: the index may have a language's dictionary to load.
@@ -210,7 +160,3 @@ def model_in_use(reader: Transaction) -> tuple[int | None, bytes | None]:
     """The id and weights of the corpus's own model, or two Nones for the shipped one."""
     row = reader.execute(_MODEL_IN_USE).first()
     return (row.id, row.weights) if row else (None, None)
-
-
-def _is_due(learned_from: int, pages: int) -> bool:
-    return any(learned_from < size <= pages for size in _SAMPLE_SIZES)

@@ -80,6 +80,18 @@ def test_annotations_are_kept_compared_and_exchanged(client):
         client.call("saveAnnotation", URL, " ", tags)
 
 
+def test_recleaning_follows_todays_boundaries(client):
+    (plug,) = paragraphs("plug", 1)
+    inside = f"<p>{plug}"
+    add_pages(
+        client, {f"http://a.test/{n}": article(paragraphs(n), inside=inside) for n in range(6)}
+    )
+    assert client.search(f'"{plug}"').total == 0
+    client.declare_web_entity(URL)
+    client.reclean_text()
+    assert [hit.url for hit in client.search(f'"{plug}"').hits] == [URL]
+
+
 def test_pages_that_are_out_by_now_are_not_offered(client, monkeypatch):
     add_pages(client, {f"http://a.test/{n}": article(paragraphs(n)) for n in range(3)})
     client.get_text_status(wait=True)

@@ -13,7 +13,8 @@ import numpy as np
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import listing
-from corpuscore.memory.arrays import Ints, as_json, ints
+from corpuscore.memory.arrays import Ints, ints
+from corpuscore.memory.pages import lrus_of
 from corpuscore.memory.structure import Reader
 from corpuscore.memory.transaction import Transaction, json_text
 from corpuscore.shapes.entities import Statuses, TagValues
@@ -100,22 +101,16 @@ class Selection:
             done, size = done + taken, min(size * 4, _LARGEST_BATCH)
 
     def _read_batch(self, rows: Ints) -> Iterator[ReadPage]:
-        page_ids, owners = self.pages.ids[rows], self.owners(rows).tolist()
-        listed = as_json(page_ids)
+        page_ids, owners = self.pages.ids[rows].tolist(), self.owners(rows).tolist()
         texts = self.texts.sql_json(
             "SELECT json_group_object(CAST(page_id AS TEXT),"
             " json_array(language, date, title, main))"
             " FROM json_each(?) CROSS JOIN texts ON page_id = value",
-            listed,
+            json_text(page_ids),
         )
-        lrus = self.memory.sql_json(
-            "SELECT json_group_object(CAST(pages.id AS TEXT), lru)"
-            " FROM json_each(?) CROSS JOIN pages ON pages.id = value",
-            listed,
-        )
-        names = self.entity_names(owners)
-        for row, key, owner in zip(rows.tolist(), map(str, page_ids.tolist()), owners, strict=True):
-            yield ReadPage(row, lru_to_url(lrus[key]), *names[owner], *texts[key])
+        lrus, names = lrus_of(self.memory, page_ids), self.entity_names(owners)
+        for row, page_id, owner in zip(rows.tolist(), page_ids, owners, strict=True):
+            yield ReadPage(row, lru_to_url(lrus[page_id]), *names[owner], *texts[str(page_id)])
 
     def _passing(self, rows: Ints) -> Ints:
         page_ids, owners = self.pages.ids[rows], self.memory.owners
