@@ -82,11 +82,11 @@ def find_layout(grid: Grid, options: ImportOptions) -> Layout:
 
 
 def _is_remark(cells: list[str], header: list[str]) -> bool:
-    """A comment, or the line under the header of a table in Markdown. `#1` numbers a row."""
-    first = cells[0] or cells[-1]
-    if first.startswith("#") and cells[0]:
-        return len(cells) == 1 or not (header or first[1:].isdecimal())
-    return first.startswith(("--", ":-")) and not "".join(cells).strip("-:")
+    """A comment, or the line under the header of a table in Markdown."""
+    if cells[0].startswith("#"):
+        is_named = cells[0][1:2].strip() and any(map(has_address, cells[1:]))  # `#MeToo`, `#1`
+        return len(cells) == 1 or not (header or is_named)
+    return cells[-1].endswith(("--", "-:")) and not "".join(cells).strip("-:")
 
 
 def _is_plain_list(rows: Rows) -> bool:

@@ -15,7 +15,8 @@ from corpuscore.exchange.sheets import Grid, grid_of, plain_name, without_guard
 
 # A separator that no text holds, for a table of one column.
 _NONE = "\x1f"
-_SEPARATORS = "\t,;|"
+# Of two that fit as well, the first is less likely to be part of a name or a URL.
+_SEPARATORS = "\t;,|"
 _NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": _NONE, "": _NONE}
 _ROWS_SAMPLED = 60
 _ANNOUNCED = re.compile(r'"?sep=(.)"?\s*?[\r\n]', re.IGNORECASE).match
@@ -68,13 +69,17 @@ def _find_separator(text: str, expected: Collection[str]) -> str:
         fits = ((sum(plain_name(c) in expected for c in row), len(row) > 1) for row in rows)
         return (*max(fits, default=(0, False)), _regular_rows(samples[separator]))
 
-    best = max(_SEPARATORS, key=header_fit)
-    names, is_wide, _ = header_fit(best)
-    if names and is_wide:
-        return best
-    lines = [row[0].strip() for row in samples[_NONE]]
+    def rows_fit(separator: str) -> tuple[int, int]:
+        rows = _without_titles(samples[separator])
+        return _regular_rows(rows), _regular_rows(samples[separator][-len(rows) - 1 :])
+
+    lines = [row[0].strip() for row in _without_titles(samples[_NONE])]
     candidates = _SEPARATORS.replace("|", "") if any("|h:" in x for x in lines) else _SEPARATORS
-    best = max(candidates, key=lambda separator: _regular_rows(samples[separator]))
+    best, by_header = max(candidates, key=rows_fit), max(_SEPARATORS, key=header_fit)
+    names, is_wide, _ = header_fit(by_header)
+    # One known name may be a word of a title: `Sites, 2024`.
+    if is_wide and names > (rows_fit(by_header)[0] < rows_fit(best)[0]):
+        return by_header
     cut = [line for line in lines if best in line]
     if best != "\t" and all(is_address(line) and " " not in line for line in cut):
         if names or len(cut) < len(lines):
@@ -84,10 +89,8 @@ def _find_separator(text: str, expected: Collection[str]) -> str:
                 f"Every line has a {quoted(best)}, which may be part of its URL or start another"
                 f" column. Add a header row, or set the separator to {quoted(best)} or none."
             )
-    # Above the first address there may be titles, which have no columns.
-    rows = samples[best]
-    first = next((at for at, row in enumerate(rows) if any(map(has_address, row))), 0)
-    is_table = 2 * sum(len(row) > 1 for row in rows[first:]) >= len(rows) - first
+    rows = _without_titles(samples[best])
+    is_table = 2 * sum(len(row) > 1 for row in rows) >= len(rows)
     return best if is_table or best == "\t" else _NONE
 
 
@@ -97,6 +100,11 @@ def _sample(text: str, separator: str) -> list[list[str]]:
         filled = (row for row in _reader(text, separator) if "".join(row).strip())
         rows = list(islice(filled, _ROWS_SAMPLED))
     return rows
+
+
+def _without_titles(rows: list[list[str]]) -> list[list[str]]:
+    """Above the first address there may be titles, which have no columns."""
+    return rows[next((at for at, row in enumerate(rows) if any(map(has_address, row))), 0) :]
 
 
 def _regular_rows(rows: list[list[str]]) -> int:

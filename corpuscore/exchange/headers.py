@@ -1,5 +1,6 @@
 """Finding a table's header among titles and remarks, and the names that its columns go by."""
 
+from itertools import compress
 from unicodedata import normalize
 
 from corpuscore.exchange.addresses import has_address, is_explicit
@@ -97,10 +98,17 @@ def header_row(rows: Rows, expected: frozenset[str]) -> int | None:
     fits = {}
     for at, cells in enumerate(top):
         known = [plain_name(cell) in expected or bool(marked_category(cell)) for cell in cells]
-        # R writes `Site.name` for a header, which looks like a host.
-        is_data = any(map(is_explicit, cells)) or (any(addresses[at]) and sum(known) < 2)
         above = sum(any(row) for row in addresses[:at])
-        if any(known) and not is_data and above <= min(sum(known), 2) - (len(cells) == 1):
+        # R writes `Site.name` for a header, which looks like a host.
+        hosts = "".join(compress(cells, addresses[at]))
+        is_like_r = sum(known) > 1 and not above and hosts.replace(".", "").isalpha()
+        is_data = any(map(is_explicit, cells)) or (hosts and not is_like_r)
+        # A lone `Links` over a wider table is its title.
+        below = top[at + 1] if at + 1 < len(top) else []
+        is_title = len(cells) == 1 < len(below) and not addresses[at + 1][0]
+        if is_data or is_title:
+            continue
+        if any(known) and above <= min(sum(known), 2) - (len(cells) == 1):
             fits[at] = (sum(known), len(cells))
     if fits:
         return max(fits, key=fits.__getitem__)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from corpuscore.exchange.selection import LINKS_AT_ONCE, ROWS_AT_ONCE, Remembered, Selection
 from corpuscore.exchange.sheets import TAGS_SUFFIX, Batch, Sheet, Url, Urls, columns_of
 from corpuscore.memory.links import links_of
 from corpuscore.memory.listing import EntityFilter
 from corpuscore.memory.pages import read_pages
+from corpuscore.memory.schema.core import fetches
 from corpuscore.shapes.crawls import CrawlDetails
 
 _PAGES_OF_LINKS_AT_ONCE = 1000
@@ -72,12 +71,9 @@ def page_sheet(selection: Selection, crawled_only: bool) -> Sheet:
     names = Remembered(selection.names, reader.counters.next_entity)
 
     def batches() -> Iterator[Batch]:
-        listed = selection.fetched_page_ids if crawled_only else selection.page_ids
-        for ids in listed(ROWS_AT_ONCE):
+        crawled = selection.fetched_page_ids(ROWS_AT_ONCE, fetches.c.crawled)
+        for ids in crawled if crawled_only else selection.page_ids(ROWS_AT_ONCE):
             pages, owners = read_pages(reader, ids.tolist()), reader.owners[ids]
-            if crawled_only:
-                owners = owners[np.array([page.crawled for page in pages], bool)]
-                pages = [page for page in pages if page.crawled]
             yield [*columns_of(pages, _PAGE_COLUMNS), owners.tolist(), names.of(owners)]
 
     return Sheet(_PAGE_COLUMNS | {"entity_id": int, "entity_name": str}, batches())

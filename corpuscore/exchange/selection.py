@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader
@@ -47,9 +47,9 @@ class Selection:
             if len(ids := np.flatnonzero(self.has[owners[start : start + size]])):
                 yield ids + start
 
-    def fetched_page_ids(self, size: int) -> Iterator[Ints]:
-        """Only those that have been requested, whatever the answer."""
-        query = select(fetches.c.page_id).order_by(fetches.c.page_id).limit(size)
+    def fetched_page_ids(self, size: int, condition: ColumnElement[bool]) -> Iterator[Ints]:
+        """Only those whose row in `fetches` meets a condition."""
+        query = select(fetches.c.page_id).where(condition).order_by(fetches.c.page_id).limit(size)
         last = 0
         while len(ids := ints(self.reader.column(query.where(fetches.c.page_id > last)))):
             last = int(ids[-1])

@@ -18,6 +18,7 @@ from corpuscore.lru import lru_to_url
 from corpuscore.memory.bodies import Headers
 from corpuscore.memory.fetches import FetchRecord, load_fetches
 from corpuscore.memory.pages import lrus_of
+from corpuscore.memory.schema.core import fetches
 
 _PAGES_AT_ONCE = 100
 _BYTES_AT_ONCE = 1 << 19
@@ -38,9 +39,9 @@ def write_warc(selection: Selection, name: str, is_compressed: bool) -> Iterator
 
     info = {"software": f"corpuscore/{__version__}", "format": "WARC File Format 1.1"}
     ready = bytearray(written(writer.create_warcinfo_record(name, info)))
-    for page_ids in selection.fetched_page_ids(_PAGES_AT_ONCE):
-        fetches = load_fetches(reader, page_ids.tolist()).values()
-        held = [fetch for fetch in fetches if fetch.body_id or fetch.redirects_to]
+    has_content = fetches.c.body_id.is_not(None) | fetches.c.redirects_to.is_not(None)
+    for page_ids in selection.fetched_page_ids(_PAGES_AT_ONCE, has_content):
+        held = load_fetches(reader, page_ids.tolist()).values()
         lrus = lrus_of(reader, (id_ for f in held for id_ in (f.page_id, f.redirects_to) if id_))
         bodies = reader.memory.bodies.compressed_each(f.body_id for f in held if f.body_id)
         headers = reader.memory.bodies.headers_each(fetch.headers_id for fetch in held)
