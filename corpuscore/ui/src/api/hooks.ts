@@ -24,8 +24,9 @@ export interface Freshness<T = never> {
 }
 
 const POLL_MS = 500;
-/** A call that repeats by itself rests this many times as long as it took. */
+/** During a crawl, a live call rests this many times as long as it took. */
 const REST = 9;
+const MOST_REST_MS = 15_000;
 const still = new Store(0);
 /** Goes up when the server is back, which makes everything on the screen ask again. */
 export const returns = new Store(0);
@@ -51,7 +52,8 @@ export function useLoad<T>(
     const [asking, start] = [new AbortController(), performance.now()];
     const settle = (answer: { data: T } | { error: Error }) => {
       if (asking.signal.aborted) return;
-      asked.restsUntil = performance.now() + REST * (performance.now() - start);
+      asked.restsUntil =
+        performance.now() + Math.min(MOST_REST_MS, REST * (performance.now() - start));
       // What is on the screen stays while the server is away, with whatever was typed into it.
       const isMissed = "error" in answer && answer.error instanceof NoAnswer;
       setState((before) => (isMissed && before.key === key ? before : { key, ...answer }));
@@ -68,8 +70,8 @@ export function useLoad<T>(
     const isPolling = state.data !== undefined && freshness.poll?.(state.data);
     if (restsUntil === Infinity || (ticks === ticksSeen && !isPolling)) return;
     // The last word of a crawl is shown at once.
-    const rest = isPolling || progress.value.current ? restsUntil - performance.now() : 0;
-    const pause = Math.max(isPolling ? POLL_MS : 0, rest);
+    const rest = progress.value.current ? restsUntil - performance.now() : 0;
+    const pause = isPolling ? POLL_MS : rest;
     const timer = setTimeout(() => reload(), pause);
     return () => clearTimeout(timer);
   }, [ticks, state, key, tries, changes]);

@@ -6,7 +6,7 @@ import { Button, call, number, useLoad } from "../kit";
 import { CrawlDialog } from "./CrawlDialog";
 import type { Named } from "./statuses";
 
-const COUNTED = 500;
+const COUNTED = 100;
 
 /** The IN entities that were never crawled, which sort before all others by their crawl's state. */
 async function uncrawled(limit = Infinity, signal?: AbortSignal): Promise<Entity[]> {

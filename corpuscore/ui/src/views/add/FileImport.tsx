@@ -162,7 +162,7 @@ function Columns(props: {
 }
 
 function Rows({ preview }: { preview: ImportPreview }) {
-  const { rows, total_rows, new_entities, known_entities } = preview;
+  const { rows, total_rows, new_entities, known_entities, problems } = preview;
   const urls = rows.map(({ lru }) => lru);
   const described = useCall("describeAddresses", urls.length ? { urls } : null, {
     once: true,
@@ -174,6 +174,7 @@ function Rows({ preview }: { preview: ImportPreview }) {
         {preview.kind === "table"
           ? `${counted(total_rows, "row")}: ${counted(new_entities, "new web entity", "new web entities")}, ${number(known_entities)} already known.`
           : "This file holds pages, which are stored as if they had been crawled."}
+        {problems.length > 0 && <strong> See {counted(problems.length, "problem")} below.</strong>}
         {rows.length < total_rows && (
           <span class="muted"> The first {number(rows.length)} are shown.</span>
         )}
@@ -210,7 +211,7 @@ function Rows({ preview }: { preview: ImportPreview }) {
           { title: "Tags", needs: 760, cell: (row) => <TagList tags={row.tags} /> },
         ]}
       />
-      <Problems problems={preview.problems} />
+      <Problems problems={problems} />
     </>
   );
 }

@@ -4,10 +4,12 @@ import type { Entity, EntityDetails } from "../../api/generated";
 import { Button, Card, EntityLink, Form, Loaded, StatusBadge, TextField, curate } from "../../kit";
 import { dateTime, href, linesOf, useCall, useDraft } from "../../kit";
 import { TagDialog } from "../../parts/TagDialog";
+import { Screenshot } from "./Screenshot";
 
 const NESTED_SHOWN = 50;
 
 export function About({ entity }: { entity: EntityDetails }) {
+  const pictured = useCall("getScreenshots", { lru: entity.lru, limit: 1 }).data?.[0];
   return (
     <div class="columns">
       <Description entity={entity} />
@@ -15,6 +17,7 @@ export function About({ entity }: { entity: EntityDetails }) {
         <Tags entity={entity} />
         <Prefixes entity={entity} />
         <Family entity={entity} />
+        {pictured && <Screenshot url={pictured.url} />}
       </div>
     </div>
   );

@@ -1,8 +1,6 @@
-import { useEffect } from "preact/hooks";
-
 import type { Page } from "../../api/generated";
-import { Dialog, Loaded, WebLink, dateTime, href, queryString, request, useCall } from "../../kit";
-import { useLoad } from "../../kit";
+import { Dialog, Loaded, WebLink, dateTime, href, useCall } from "../../kit";
+import { Screenshot } from "./Screenshot";
 
 export function PageDialog({
   page: { url, title, fetched_at, crawled },
@@ -45,15 +43,4 @@ export function PageDialog({
       )}
     </Dialog>
   );
-}
-
-function Screenshot({ url }: { url: string }) {
-  const source = useLoad(url, async (signal) => {
-    const response = await request(`screenshot${queryString({ url })}`, { signal });
-    return URL.createObjectURL(await response.blob());
-  }).data;
-  useEffect(() => () => source && URL.revokeObjectURL(source), [source]);
-  return source ? (
-    <img class="screenshot" src={source} alt="The page as it was when crawled" />
-  ) : null;
 }

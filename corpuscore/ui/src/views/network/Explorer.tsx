@@ -2,7 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 
 import type { Network } from "../../api/generated";
 import { isDark } from "../../app/theme";
-import { Bar, Button, Failure, Loading, counted, entityCount, useParam } from "../../kit";
+import { Bar, Button, Failure, Loading, counted, entityCount, number, useParam } from "../../kit";
 import { HyperlinksDialog, type Edge } from "../../parts/links";
 import { ColourPicker, Legend, useColouring } from "./Colouring";
 import { useLayout, useShape } from "./layout";
@@ -45,6 +45,9 @@ export function Explorer({ network }: { network: Network }) {
   };
   const caption = [
     `${entityCount(nodes.length)}, ${counted(shape.weights.length, "link")}`,
+    ...(shape.drawn.length < shape.weights.length
+      ? [`The ${number(shape.drawn.length)} heaviest links are drawn`]
+      : []),
     "Size: indegree within this network",
   ];
   return (

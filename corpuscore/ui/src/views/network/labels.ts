@@ -2,7 +2,7 @@ export const FONT = '"Inter Variable", system-ui, sans-serif';
 
 export interface Label {
   text: string;
-  /** Its node on the screen. The text goes under it, or above if need be. */
+  /** Its node on the screen. The text goes under it (side 1) or above (side -1). */
   x: number;
   y: number;
   radius: number;
@@ -35,7 +35,7 @@ export function writeLabel(
 }
 
 /** Write labels in the order given, leaving out each that could be taken for an earlier one's. */
-export function writeApart(pen: Pen, labels: Iterable<Label>, most: number): void {
+export function writeApart(pen: Pen, labels: Iterable<Label>, most: number, sides = [1]): void {
   const taken: Box[] = [];
   let [room, tries] = [most, most * 8];
   for (const label of labels) {
@@ -51,7 +51,7 @@ export function writeApart(pen: Pen, labels: Iterable<Label>, most: number): voi
     });
     const node = { x, y, halfWidth: radius * 0.8, halfHeight: radius * 0.8 };
     const isFree = (wanted: Box) => !taken.some((box) => touch(box, wanted));
-    const side = isFree(node) && [1, -1].find((one) => isFree(words(one)));
+    const side = isFree(node) && sides.find((one) => isFree(words(one)));
     if (!side) continue;
     taken.push(words(side), node);
     writeLabel(pen, label, side);

@@ -7,7 +7,12 @@ import type { LayoutFrame, LayoutRequest } from "./layout.worker";
 export interface Shape extends LayoutRequest {
   /** Within this network. */
   indegrees: Int32Array;
+  /** The edges to draw when no node is chosen. */
+  drawn: number[];
 }
+
+// More would take seconds to draw, and show nothing but a wash of colour.
+const MOST_EDGES = 30_000;
 
 export function useShape({ nodes, edges }: Network): Shape {
   const fingerprint = useMemo(
@@ -22,8 +27,18 @@ export function useShape({ nodes, edges }: Network): Shape {
       ends[2 * index] = places.get(source)!;
       indegrees[(ends[2 * index + 1] = places.get(target)!)]!++;
     });
-    return { order: nodes.length, ends, indegrees, weights: edges.map(([, , weight]) => weight) };
+    const weights = edges.map(([, , weight]) => weight);
+    return { order: nodes.length, ends, indegrees, weights, drawn: heaviest(weights) };
   }, [fingerprint]);
+}
+
+function heaviest(weights: number[]): number[] {
+  const all = [...weights.keys()];
+  if (all.length <= MOST_EDGES) return all;
+  // Equal ones are taken from all over the list, which is in the order of their sources.
+  const ranks = Float64Array.from(weights, (weight, edge) => weight + ((edge * Math.SQRT2) % 1));
+  const least = ranks.toSorted().at(-MOST_EDGES)!;
+  return all.filter((edge) => ranks[edge]! >= least);
 }
 
 /** The layout as it settles. `stop` leaves it where it is. */

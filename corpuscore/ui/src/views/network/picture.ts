@@ -31,6 +31,8 @@ export class Picture {
   readonly graph = new DirectedGraph();
   private mostCitedFirst: number[];
   private isLit: (node: number) => boolean = () => true;
+  /** Edges added for a chosen node. They stay, hidden: Sigma starts over at each one dropped. */
+  private extraEdges = new Set<number>();
   private shades: { node: string; edge: string }[] = [];
 
   /** `scale` enlarges everything, for an image with more pixels than the screen has. */
@@ -41,7 +43,7 @@ export class Picture {
     public look: Look,
     private scale = 1,
   ) {
-    const { order, ends, indegrees, weights } = shape;
+    const { order, indegrees, weights } = shape;
     const roots = Array.from(indegrees, Math.sqrt);
     this.mostCitedFirst = [...roots.keys()].sort((one, other) => roots[other]! - roots[one]!);
     const [most, least] = [roots[this.mostCitedFirst[0]!]!, roots[this.mostCitedFirst.at(-1)!]!];
@@ -51,9 +53,7 @@ export class Picture {
     for (const node of this.mostCitedFirst.toReversed()) {
       this.graph.addNode(node, { size: (smallest + growth * (roots[node]! - least)) * scale });
     }
-    for (let edge = 0; edge < weights.length; edge++) {
-      this.graph.addEdgeWithKey(edge, ends[2 * edge], ends[2 * edge + 1]);
-    }
+    shape.drawn.forEach(this.addEdge);
     this.graph.updateEachNodeAttributes(this.placed);
     this.prepare();
     this.sigma = new Sigma(this.graph, container, {
@@ -80,7 +80,13 @@ export class Picture {
     const { ends } = this.shape;
     const at = this.sigma.viewportToGraph(point);
     const reach = this.sigma.viewportToGraph({ x: point.x + REACH_PIXELS, y: point.y }).x - at.x;
-    return nearestEdge(ends, this.positions, at, reach, (edge) => this.isShown(edge));
+    return nearestEdge(
+      ends,
+      this.positions,
+      at,
+      reach,
+      (edge) => this.graph.hasEdge(edge) && this.isShown(edge),
+    );
   }
 
   moveTo(positions: Float32Array): void {
@@ -102,8 +108,16 @@ export class Picture {
     y: this.positions[2 * +node + 1],
   });
 
+  private addEdge = (edge: number) =>
+    this.graph.addEdgeWithKey(edge, this.shape.ends[2 * edge], this.shape.ends[2 * edge + 1]);
+
   private prepare(): void {
     const { focus, entry, colouring, isDark } = this.look;
+    for (const edge of focus === undefined ? [] : this.shape.weights.keys()) {
+      if (!this.isShown(edge) || this.graph.hasEdge(edge)) continue;
+      this.extraEdges.add(edge);
+      this.addEdge(edge);
+    }
     const near =
       focus !== undefined && new Set([focus, ...this.graph.neighbors(focus).map(Number)]);
     this.isLit = (node) =>
@@ -130,7 +144,7 @@ export class Picture {
     const [source, target] = [this.shape.ends[2 * edge]!, this.shape.ends[2 * edge + 1]!];
     const { focus } = this.look;
     return focus === undefined
-      ? this.isLit(source) && this.isLit(target)
+      ? !this.extraEdges.has(edge) && this.isLit(source) && this.isLit(target)
       : source === focus || target === focus;
   }
 
@@ -172,6 +186,8 @@ export class Picture {
       this.pen(context),
       this.labelsInSight(width, height),
       Math.min(120, Math.ceil(room)),
+      // In a crowd, only a fixed side says whose label it is.
+      this.shape.order <= FEW ? [1, -1] : [1],
     );
   }
 

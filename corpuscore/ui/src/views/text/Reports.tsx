@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 
 import type { PageToAnnotate } from "../../api/generated";
+import { progress } from "../../api/progress";
 import { Button, Card, Empty, Loaded, Stat, Table, WebLink, call, counted, href } from "../../kit";
 import { languageName, number, percent, shortUrl, useCall, useLoad } from "../../kit";
 import { annotatorName, openLeastSure } from "./Editor";
@@ -30,9 +31,14 @@ function Pages(props: { label: string; pages: PageToAnnotate[]; mode: Mode }) {
 }
 
 export function Overview({ mode }: { mode: Mode }) {
-  const status = useCall("getTextStatus", {}, { live: true, poll: ({ pending }) => pending > 0 });
+  const isCrawling = progress.use().current > 0;
+  const status = useCall(
+    "getTextStatus",
+    {},
+    { live: true, poll: ({ pending }) => pending > 0 && !isCrawling },
+  );
   const text = status.data;
-  const isBehind = Boolean(text?.pending);
+  const isBehind = Boolean(text?.pending) && !isCrawling;
   useEffect(() => {
     if (!isBehind) return;
     // A server that cleans only on demand starts now. The polling shows how it goes, or fails.
@@ -41,7 +47,8 @@ export function Overview({ mode }: { mode: Mode }) {
     return () => waiting.abort();
   }, [isBehind]);
   const wanted = { mode, annotator: annotatorName().trim() || null, limit: 50 };
-  const next = useLoad(text ? [wanted, isBehind] : null, (stop) =>
+  // Read again when the work ends, and not as it goes: rows must not move under the pointer.
+  const next = useLoad(text ? [wanted, !text.cleaned, isBehind || isCrawling] : null, (stop) =>
     call("getPagesToAnnotate", wanted, stop),
   );
   const done = useCall("getAnnotatedPages", { mode });

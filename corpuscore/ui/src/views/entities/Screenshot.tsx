@@ -1,0 +1,18 @@
+import { useEffect } from "preact/hooks";
+
+import { queryString, request, useLoad } from "../../kit";
+
+export function Screenshot({ url }: { url: string }) {
+  const source = useLoad(
+    url,
+    async (signal) => {
+      const response = await request(`screenshot${queryString({ url })}`, { signal });
+      return URL.createObjectURL(await response.blob());
+    },
+    { once: true },
+  ).data;
+  useEffect(() => () => source && URL.revokeObjectURL(source), [source]);
+  return source ? (
+    <img class="screenshot" src={source} alt="The page as it was when crawled" />
+  ) : null;
+}
