@@ -65,10 +65,14 @@ def test_a_token_is_asked_for_and_a_reader_can_change_nothing(ui, serve):
     page.get_by_role("link", name="a.test").click()
     page.reload()
     assert page.get_by_role("button", name="Crawl", exact=True).is_disabled()
+    assert page.get_by_label("Notes").is_disabled()
     page.get_by_role("link", name="Exports").click()
     with page.expect_download() as saved:
         page.get_by_role("button", name="Web entities as CSV").click()
     assert "a.test" in saved.value.path().read_text(encoding="utf-8")
+    page.get_by_title("Open another corpus").click()
+    page.get_by_role("button", name="Forget the token").click()
+    page.get_by_text("This server needs a token").wait_for()
 
 
 def test_text_from_the_web_stays_text(ui, client):

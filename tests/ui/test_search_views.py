@@ -18,10 +18,17 @@ def with_owls(client):
     return client
 
 
-def test_search(ui, client):
+def test_search_and_concordance(ui, client):
+    page = ui(with_owls(client), "search")
+    search(page)
+    client.set_tags("b.test", {"Kind": "a=b"})
+    page.goto(f"{client.url}/#/default/concordance?q=owl")
+    concordance(page)
+
+
+def search(page):
     from playwright.sync_api import expect
 
-    page = ui(with_owls(client), "search")
     page.get_by_label("Words to search for").fill("owl*")
     page.get_by_role("button", name="Wait for them").click()
     page.get_by_role("heading", name="2 matching pages").wait_for()
@@ -34,11 +41,9 @@ def test_search(ui, client):
     expect(page.get_by_role("alert")).to_contain_text("lacks a word")
 
 
-def test_concordance(ui, client):
+def concordance(page):
     from playwright.sync_api import expect
 
-    with_owls(client).get_text_status(wait=True)
-    page = ui(client, "concordance?q=owl")
     words = page.locator(".kwic-word")
     expect(words).to_have_text(["owl"])
     assert page.locator(".kwic-left").text_content() == "In the 😀 wood a big "
@@ -56,5 +61,10 @@ def test_concordance(ui, client):
     page.get_by_role("button", name="Frequencies").click()
     expect(page.get_by_text("on 2 pages")).to_be_visible()
     page.get_by_role("button", name="Lines", exact=True).click()
+    page.get_by_label("Tag", exact=True).select_option("Kind: a=b (1)")
+    expect(words).to_have_text(["owl"])
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="JSON Lines").click()
+    assert json.loads(saving.value.path().read_text(encoding="utf-8"))["word"] == "owl"
     page.get_by_role("link", name="b.test").click()
     page.wait_for_url("**/text?url=http%3A%2F%2Fb.test%2F")

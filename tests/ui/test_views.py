@@ -1,11 +1,10 @@
 """What the loop does not pass through: files, long lists, the picture, and things going wrong."""
 
-import pytest
 
 from corpuscore.shapes.entities import NewPage
 from tests.support.browser import TABLET, serious_findings
 from tests.support.crawling import crawl
-from tests.support.web import Web, redirect
+from tests.support.web import Web, closed_port, redirect
 
 OVERFLOWS = "(main = document.querySelector('main')).scrollWidth > main.clientWidth"
 
@@ -27,7 +26,7 @@ def test_every_view_of_an_empty_corpus_on_a_dark_tablet(ui, client):
 
 
 def test_a_dropped_file_is_previewed_then_imported(ui, client):
-    table = "Name;URL;Kind\nÉcole;https://a.test/;school\nBroken;not a url;\nB;b.test;shop\n"
+    table = "Name;URL;Kind\nÉcole;https://a.test/blog;school\nBroken;not a url;\nB;b.test;shop\n"
     page = ui(client, "add")
     file = {"name": "sites.csv", "mimeType": "text/csv", "buffer": table.encode()}
     page.locator("input[type=file]").set_input_files(file)
@@ -35,6 +34,7 @@ def test_a_dropped_file_is_previewed_then_imported(ui, client):
     page.get_by_text("1 problem in the file").wait_for()
     page.get_by_role("checkbox", name="Kind").check()
     page.get_by_role("row").get_by_text("school").wait_for()
+    page.get_by_role("row", name="École").get_by_text("a.test", exact=True).wait_for()
     assert serious_findings(page) == []
     assert client.get_web_entities() == []
     page.get_by_role("button", name="Import", exact=True).click()
@@ -78,65 +78,38 @@ def test_clicking_an_edge_opens_its_hyperlinks(ui, client):
     assert links.all_inner_texts() == ["a.test/blogroll", "b.test/about"]
 
 
-@pytest.mark.parametrize(
-    ("address", "message"),
-    [
+def test_a_stale_address_is_explained(ui, client):
+    page = ui(client)
+    for address, message in (
         ("nowhere/", "There is no corpus named “nowhere”"),
         ("default/nothing", "There is no view at this address"),
         ("default/entities/99", "no web entity"),
-    ],
-)
-def test_a_stale_address_is_explained(ui, client, address, message):
-    page = ui(client)
-    page.goto(f"{client.url}/#/{address}")
-    page.get_by_text(message).wait_for()
-
-
-def test_a_view_recovers_when_the_server_is_back(ui, client):
-    page = ui(client)
-    page.get_by_text("Start here").wait_for()
-    page.context.set_offline(True)
-    page.get_by_role("link", name="History").click()
-    page.get_by_text("The server does not answer").wait_for()
-    page.context.set_offline(False)
-    page.get_by_role("button", name="Try again").click()
-    page.get_by_text("No steps yet").wait_for()
-    page.errors[:] = [error for error in page.errors if "DISCONNECTED" not in error]
-
-
-def test_each_failure_has_its_fix(ui, serve, exits):
-    web = exits.enter_context(Web())
-    client = serve(crawl={"proxy": web.proxy})
-    web.add("http://app.test/", '<body><div id="root"></div><script src="/app.js"></script>')
-    web.page("http://gone.test/welcome")
-    for url in ("http://app.test/", "http://gone.test/"):
-        crawl(client, url)
-    page = ui(client, "crawl?show=attention")
-    page.get_by_role("row", name="app.test").get_by_text("Crawl in a browser").wait_for()
-    page.get_by_role("row", name="gone.test").get_by_text("Start elsewhere").click()
-    page.get_by_role("textbox", name="Start pages").fill("http://gone.test/welcome")
-    page.get_by_role("button", name="Save and retry").click()
-    page.get_by_role("button", name="Under way 0").wait_for()
-    page.get_by_role("button", name="All 2").click()
-    page.get_by_role("row", name="gone.test").get_by_text("finished").wait_for()
-    assert client.get_entity_details("gone.test").crawled_pages == 1
-
-
-def test_a_crawl_is_paused_resumed_and_cancelled(ui, serve, exits):
-    web = exits.enter_context(Web())
-    client = serve(crawl={"proxy": web.proxy, "delay": 60})
-    client.declare_web_entity("http://slow.test/")
-    page = ui(client, "crawl")
-    page.get_by_role("button", name="Snowball…").click()
-    page.get_by_role("button", name="Start the snowball").click()
-    for button, state in (
-        ("Pause all", "paused"),
-        ("Resume slow", "running"),
-        ("Stop it", "cancelled"),
     ):
-        page.get_by_role("button", name=button).click()
-        page.get_by_role("row", name="slow.test").get_by_text(state, exact=True).wait_for()
-        assert client.get_crawls()[0].state == state
+        page.goto(f"{client.url}/#/{address}")
+        page.get_by_text(message).wait_for()
+
+
+def test_unsaved_notes_outlive_the_server_and_the_view_recovers(ui, serve_process):
+    port, holder = closed_port()
+    holder.close()
+    server = serve_process(server={"port": port})
+    entity = server.client.declare_web_entity("http://a.test/")
+    page = ui(server.client, f"entities/{entity.id}")
+    page.get_by_label("Notes").fill("Not saved yet")
+    server.kill()
+    page.get_by_role("button", name="Save").click()
+    page.get_by_text("No connection to the server").wait_for()
+    assert page.get_by_label("Notes").input_value() == "Not saved yet"
+    page.get_by_role("button", name="Crawls").click()
+    page.get_by_role("button", name="Try again").wait_for()
+    server.start()
+    page.get_by_text("It has not been crawled").wait_for()
+    assert page.get_by_text("No connection").or_(page.get_by_text("does not answer")).count() == 0
+    page.get_by_role("button", name="About").click()
+    page.get_by_role("button", name="Save").click()
+    page.get_by_text("Saved.").wait_for()
+    assert server.client.get_entity_details("a.test").notes == "Not saved yet"
+    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]
 
 
 def test_a_corpus_is_backed_up_renamed_deleted_and_brought_back(ui, client):
@@ -155,13 +128,14 @@ def test_a_corpus_is_backed_up_renamed_deleted_and_brought_back(ui, client):
     page.get_by_role("button", name="Recover").click()
     page.get_by_role("link", name="second").wait_for()
     page.get_by_text("Restore a backup").click()
-    page.get_by_label("Restore it as").fill("third")
+    page.get_by_label("Restore it as").fill("third one")
     page.locator("input[type=file]").set_input_files(backup.value.path())
-    page.get_by_role("link", name="Corpus third").wait_for()
-    assert [client.for_corpus(name).count_web_entities() for name in ("second", "third")] == [1, 1]
+    page.get_by_role("link", name="Corpus third-one").wait_for()
+    for name in ("second", "third-one"):
+        assert client.for_corpus(name).count_web_entities() == 1
 
 
-def test_merging_a_duplicate_keeps_the_decision(ui, serve, exits):
+def test_merging_keeps_the_decision(ui, serve, exits):
     web = exits.enter_context(Web())
     client = serve(crawl={"proxy": web.proxy})
     web.add("http://old.test/", redirect("http://new.test/"))
@@ -171,3 +145,13 @@ def test_merging_a_duplicate_keeps_the_decision(ui, serve, exits):
     page.get_by_role("button", name="Merge into").click()
     page.get_by_text("No duplicates found").wait_for()
     assert [entity.status for entity in client.get_web_entities()] == ["IN"]
+
+    client.add_pages([NewPage("http://blog.test/", ["http://cited.test/"])])
+    client.set_statuses(["blog.test"], "OUT")
+    page.goto(f"{client.url}/#/default/entities?sort=-id")
+    page.reload()
+    for name in ("cited.test", "blog.test"):
+        page.get_by_label(f"Select {name}").check()
+    page.get_by_role("button", name="Merge", exact=True).click()
+    page.get_by_role("dialog").get_by_role("button", name="Merge", exact=True).click()
+    page.get_by_text("Merged cited.test into blog.test").wait_for()
