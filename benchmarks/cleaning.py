@@ -11,6 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # read when NumPy is first i
 
 import argparse
 import random
+import re
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -39,6 +40,8 @@ SITES = {
     "Debian Reference": ("debian-reference/*.html", ".navheader + div"),
 }
 TEMPLATE_SAMPLE = 24
+# Where a Japanese source wraps its lines, the peer keeps a space. That is not held against it.
+SPACE_IN_JAPANESE = re.compile("(?<=[\u3001-\u9fff]) +(?=[\u3001-\u9fff])")
 
 
 def text_only(page: gold.GoldPage) -> object:
@@ -141,7 +144,7 @@ def templates(root: Path, count: int) -> None:
         site = template.learn(samples)
         scores = [
             [
-                f1(page.text, text)
+                f1(SPACE_IN_JAPANESE.sub("", page.text), SPACE_IN_JAPANESE.sub("", text))
                 for text in (
                     single.text("main"),
                     Page(page.html, site=site).text("main"),
