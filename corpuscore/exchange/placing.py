@@ -12,12 +12,11 @@ from sqlalchemy import select
 from corpuscore.errors import quoted
 from corpuscore.exchange.entries import Entry
 from corpuscore.lru import default_name, head_of, spellings, unspelled
-from corpuscore.memory.boundaries import PrefixTrie, by_head
+from corpuscore.memory.boundaries import PrefixTrie, by_head, owners_of_prefixes
 from corpuscore.memory.labels import MAX_TAGS
 from corpuscore.memory.records import load_records
-from corpuscore.memory.schema.core import entities, prefixes
+from corpuscore.memory.schema.core import entities
 from corpuscore.memory.structure import Reader
-from corpuscore.memory.transaction import among
 from corpuscore.shapes.entities import Tags
 from corpuscore.shapes.exchange import ImportProblem
 
@@ -39,6 +38,7 @@ class Placing:
     def __init__(self, reader: Reader, problems: list[ImportProblem], update_only: bool) -> None:
         self.targets: list[Target] = []
         self._reader, self._problems, self._update_only = reader, problems, update_only
+        self._has_entities = reader.counters.next_entity > 1
         self._by_key: dict[int | str, Target] = {}
         self._listed: dict[str, Target] = {}  # the prefixes that rows of an export list
         self._by_name: dict[str, list[int]] | None = None
@@ -78,8 +78,7 @@ class Placing:
 
     def _place_pages(self, entries: Sequence[Entry]) -> list[Target | None]:
         trie, rules = PrefixTrie(), self._reader.rules
-        has_entities = self._reader.counters.next_entity > 1
-        if has_entities:
+        if self._has_entities:
             trie.load(self._reader, by_head(entry.page for entry in entries if entry.page))
         placed = []
         for entry in entries:
@@ -87,7 +86,7 @@ class Placing:
             wanted = entry.prefix or (
                 rules.for_whole_host(head_of(entry.page)) or rules.propose(entry.page)
             ).prefix  # fmt: skip
-            length, owner = trie.longest(entry.page) if has_entities else (0, 0)
+            length, owner = trie.longest(entry.page) if self._has_entities else (0, 0)
             if length >= len(wanted):
                 placed.append(self._join(owner, entry.page[:length], owner, entry))
             else:
@@ -199,7 +198,7 @@ class Placing:
                 self._problems.append(ImportProblem(line, message, skipped=False))
 
     def _owners(self, wanted: list[str]) -> dict[str, int]:
-        return dict(self._reader.rows(select(prefixes).where(prefixes.c.lru.in_(among(wanted)))))
+        return owners_of_prefixes(self._reader, wanted) if self._has_entities else {}
 
     def _warn_taken(self, entry: Entry, prefix: str, holder: str) -> None:
         message = f"The prefix {default_name(prefix)} stays with {holder}."

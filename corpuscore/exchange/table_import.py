@@ -184,7 +184,9 @@ def _parts(target: Target) -> list[Target]:
 
 def _give_prefixes(draft: Draft, entity_id: int, target: Target, held: list[str]) -> list[str]:
     """Add an export's prefixes to those `held` before. Gives the pages that come with them."""
-    listed = target.entry.prefixes or []
+    listed, record = target.entry.prefixes or [], draft.get(entity_id)
+    if record.prefixes == listed:  # as for most: it has, or was just given, exactly these
+        return [] if held else [url_to_lru(record.guessed_homepage)]
     owners = {prefix: draft.trie.owner_of_prefix(prefix) for prefix in listed}
     if absorbed := [id_ for id_ in target.absorbs if id_ in owners.values()]:
         curation.merge(draft, absorbed, entity_id)
