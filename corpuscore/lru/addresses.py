@@ -14,7 +14,7 @@ _LRU = re.compile(
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE).match
 # Without a scheme, a lone word, a decimal number or an email address is not taken for a host.
 _BARE_HOST = re.compile(
-    r"((localhost|\[[\w:.]+\]|\d+(\.\d+){3}|[^/?#@:]+\.[^\W\d][^/?#@:]*)(:\d+)?"
+    r"((localhost|\[[\w:.]+\]|\d+(\.\d+){3}|(?=[^/?#@:]+?\.[^\W\d])[^/?#@:]++)(:\d+)?"
     r"|[^\W\d][\w-]*:\d+)([/?#]|$)",
     re.IGNORECASE,
 ).match

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from corpuscore.errors import InvalidInput
 from corpuscore.lru import (
     RegexRule,
@@ -63,3 +65,8 @@ def test_any_rule_is_refused_or_proposes_a_prefix_of_the_page():
         assert lru.startswith(proposal.prefix)
         assert parse_prefix(proposal.prefix) == proposal.prefix
         assert rules.for_whole_host(head_of(lru)) in (None, proposal)
+
+
+def test_a_long_text_is_refused_in_linear_time():
+    with pytest.raises(InvalidInput, match="neither a URL nor an LRU"):
+        parse_lru("Some words.More words " * 50_000 + ": the end")
