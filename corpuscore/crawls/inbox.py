@@ -14,7 +14,9 @@ from corpuscore.shapes.fetching import Record
 # records gather for some multiple of the time that the last ones took to store.
 GATHER_FACTOR = 6
 SHORTEST_GATHER, LONGEST_GATHER = 0.025, 0.25
-# A user's write waits for one transaction at most: about 25 ms at the smaller size.
+# A user's write waits for one transaction at most: about 55 ms, or 20 at the smaller size. That
+# size costs half as much again for each page, so it is kept for while people are busy writing.
+CURATED_SECONDS = 3
 LINKS_PER_BATCH = 20_000
 LINKS_PER_BATCH_WHILE_CURATED = 4500
 LINKS_COSTING_AS_MUCH_AS_A_PAGE = 20
@@ -47,9 +49,10 @@ class Inbox:
     def gather(self) -> None:
         self.wake.wait(self._patience)
 
-    def take(self, is_being_curated: bool) -> list[Arrival]:
+    def take(self, seconds_unattended: float) -> list[Arrival]:
         """One transaction's worth, without the records of runs that are no more."""
-        room = LINKS_PER_BATCH_WHILE_CURATED if is_being_curated else LINKS_PER_BATCH
+        is_curated = seconds_unattended < CURATED_SECONDS
+        room = LINKS_PER_BATCH_WHILE_CURATED if is_curated else LINKS_PER_BATCH
         self._starved = 0
         batch = []
         while self._arrivals and room > 0:

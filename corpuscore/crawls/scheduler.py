@@ -116,7 +116,7 @@ class Scheduler:
             pass
 
     def _take_arrivals(self) -> bool:
-        arrivals, started = self._inbox.take(self._memory.is_being_curated), time.monotonic()
+        arrivals, started = self._inbox.take(self._memory.seconds_unattended), time.monotonic()
         if arrivals:
             self.screenshots.keep(arrivals)
             with self._memory.indexing() as writer:
