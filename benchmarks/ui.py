@@ -9,6 +9,7 @@ import shutil
 import statistics
 import tempfile
 from pathlib import Path
+from urllib.parse import quote
 
 from corpuscore.client import Client
 from corpuscore.demo.proxy import serving
@@ -30,9 +31,9 @@ SHOW = """async ([address, selector]) => {
             await frame();
         }
     };
-    const start = performance.now();
+    const start = performance.now(), earlier = document.querySelector("h1");
     location.hash = address;
-    await until(() => document.querySelector(selector));
+    await until(() => !earlier?.isConnected && document.querySelector(selector));
     // Reading a pixel waits for WebGL to finish drawing.
     for (const canvas of document.querySelectorAll("canvas.sigma-edges, canvas.sigma-nodes")) {
         const gl = canvas.getContext("webgl2");
@@ -100,7 +101,7 @@ def views(client: Client, page_with_text: str) -> dict[str, tuple[str, str]]:
         "prospect": ("prospect", ROW),
         "entities": ("entities", ROW),
         "entities, by name": ("entities?sort=name", ROW),
-        "entities, searched": ("entities?q=glacier", ROW),
+        "entities, searched": (f"entities?q={quote(cited.name[:5])}", ROW),
         "largest entity": (entity + "about", "textarea"),
         "  its folders": (entity + "folders", ".folder"),
         "  its pages": (entity + "pages", ROW),
@@ -114,7 +115,7 @@ def views(client: Client, page_with_text: str) -> dict[str, tuple[str, str]]:
         "  frequencies": ("concordance?q=the&tab=frequencies", ROW),
         "  collocates": ("concordance?q=the&tab=collocates", ROW),
         "text": ("text", ".stats"),
-        "  one page": (f"text?url={page_with_text}", "[data-block]"),
+        "  one page": (f"text?url={quote(page_with_text)}", "[data-block]"),
         "  annotators": ("text?tab=annotators", ".stats, .state:not(.loading)"),
         "  models": ("text?tab=models", CARD),
         "topics": ("topics", ROW),
