@@ -3,13 +3,12 @@
 from corpuscore.lru.addresses import is_written_as_lru, parse_lru, parse_prefix
 from corpuscore.lru.citations import cited_lru
 from corpuscore.lru.domains import (
-    domain_prefix,
     is_public_suffix,
     registered_domain,
     suffix_list_version,
 )
 from corpuscore.lru.platforms import shipped_rules, twin_key
-from corpuscore.lru.rules import Proposal, RuleSet, compile_regex
+from corpuscore.lru.rules import Proposal, RuleSet
 from corpuscore.lru.spelling import spellings, unspelled
 from corpuscore.lru.stems import (
     ancestors,
@@ -35,10 +34,8 @@ __all__ = [
     "ancestors",
     "as_prefix",
     "cited_lru",
-    "compile_regex",
     "count_stems",
     "default_name",
-    "domain_prefix",
     "first_stems",
     "head_of",
     "host_of",

@@ -114,7 +114,7 @@ def _extended(start: str, count: int, lru: str, kind: str) -> str:
 
 
 def _regex_matcher(written: str, regex: str) -> Matcher:
-    pattern = compile_regex(regex)
+    pattern = _compile_regex(regex)
     if not pattern.groups:
         raise InvalidInput("The rule's regular expression needs a group (...) for the new prefix.")
     written_head = head_of(written)
@@ -133,7 +133,7 @@ def _regex_matcher(written: str, regex: str) -> Matcher:
     return match
 
 
-def compile_regex(regex: str) -> re.Pattern[str]:
+def _compile_regex(regex: str) -> re.Pattern[str]:
     """Compile a user's regular expression with RE2, whose time is linear whatever it says."""
     if len(regex) > MAX_REGEX_LENGTH:
         raise InvalidInput(f"A regular expression may have {MAX_REGEX_LENGTH} characters at most.")
