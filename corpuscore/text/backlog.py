@@ -13,12 +13,12 @@ from corpuscore.memory import Memory
 from corpuscore.memory.database import Database
 from corpuscore.memory.transaction import Transaction, among
 from corpuscore.memory.turns import Turns
-from corpuscore.text.records import Body, Cleaned, Failure, PageText
+from corpuscore.text.records import Body, Cleaned, Failure, PageText, Template
 from corpuscore.text.saving import load_texts, save_results
 from corpuscore.text.schema import models, progress, sources, templates
 from corpuscore.text.search.index import Indexed
 from corpuscore.text.sources import Source, changes_after, load_bodies, queue
-from corpuscore.text.templates import Templates
+from corpuscore.text.templates import Templates, requeue_if_changed
 from corpuscore.text.workers import PAGE_SECONDS, Cleaner
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ _MODEL_IN_USE = select(*models.c["id", "weights"]).where(progress.c.model_id == 
 
 
 class Backlog:
-    """Whoever holds its turn is the only one to change texts and templates."""
+    """Whoever holds its turn is the only one to change texts."""
 
     def __init__(self, memory: Memory, database: Database, cleaner: Cleaner) -> None:
         self.memory, self.database, self.cleaner = memory, database, cleaner
@@ -47,16 +47,15 @@ class Backlog:
                 more = self._clean_some()
 
     def settle(self, source: Source) -> Source:
-        """Learn a page's template now if it is due, so that its text is the one it will keep."""
+        """Learn a page's template now if it is due, so that its text is the one it will keep.
+
+        It takes no turn, which could be seconds in coming during a crawl.
+        """
         with self.database.reading() as reader:
             row = reader.execute(select(sources).filter_by(page_id=source.page_id)).first()
-            if row and row.body_id == source.body_id:
-                source = source._replace(entity_id=row.entity_id)
-        # Asked first, as the turn may be long in coming during a crawl.
-        if self._templates.may_be_due(source.entity_id):
-            with self._turns.take(urgent=True):
-                self._take_in(awaited=True)
-                self._templates.learn({source.entity_id}, awaited=True)
+        if row and row.body_id == source.body_id:
+            source = source._replace(entity_id=row.entity_id)
+        self._templates.learn_ahead(source.entity_id)
         return source
 
     def start_over(self) -> None:
@@ -108,13 +107,19 @@ class Backlog:
             return False
         self._templates.learn({source.entity_id for source in batch}, self.waiting > 0)
         bodies = self.bodies(batch)
+        used = {source.entity_id: body.template for source, body in zip(batch, bodies, strict=True)}
         parts = [bodies[n : n + _PAGES_PER_TASK] for n in range(0, len(bodies), _PAGES_PER_TASK)]
         started = [(part, self._start(part, weights)) for part in parts]
         while started:  # each result is saved, and let go of, while the others are in the works
-            self._save(self._finish(*started.pop(0), weights), model_id)
+            self._save(self._finish(*started.pop(0), weights), model_id, used)
         return True
 
-    def _save(self, results: list[Cleaned | Failure], model_id: int | None) -> None:
+    def _save(
+        self,
+        results: list[Cleaned | Failure],
+        model_id: int | None,
+        used: dict[int, Template | None],
+    ) -> None:
         new = {page.text.page_id: page.text for page in results if isinstance(page, Cleaned)}
         failed = [page.page_id for page in results if isinstance(page, Failure)]
         with self.database.reading() as reader:
@@ -124,6 +129,7 @@ class Backlog:
         with self.database.writing(urgent=False) as writer:
             if writer.value(select(progress.c.model_id)) == model_id:
                 save_results(writer, results, held, removed)
+                requeue_if_changed(writer, used)
 
     def _with_entries(self, texts: list[PageText], awaited: bool) -> Indexed:
         """By a worker, as cutting a text into words costs more than all that the server does."""

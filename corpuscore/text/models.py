@@ -56,10 +56,11 @@ def apply_model(store: Texts, model_id: int | None) -> None:
 
 def _of_other_entities(store: Texts, annotated: set[int]) -> list[Source]:
     """Cleaned pages, spread over as many entities as there are."""
-    rank = func.row_number().over(partition_by=sources.c.entity_id, order_by=scattered)
+    order = scattered(sources.c.page_id)
+    rank = func.row_number().over(partition_by=sources.c.entity_id, order_by=order)
     query = select(*SOURCE_COLUMNS).where(
         sources.c.entity_id.not_in(among(annotated)), sources.c.main_doubt.is_not(None)
     )
     with store.database.reading() as reader:
-        rows = reader.rows(query.order_by(rank, scattered).limit(_REHEARSED_PAGES))
+        rows = reader.rows(query.order_by(rank, order).limit(_REHEARSED_PAGES))
     return [Source(*row) for row in rows]

@@ -1,14 +1,15 @@
 """The stored pages that have or await a text: where their HTML is, and what has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from corpuscore.lru import lru_to_url
-from corpuscore.memory import Memory
+from corpuscore.memory import Memory, Reader
 from corpuscore.memory.database import Database
+from corpuscore.memory.links import pages_owned_by
 from corpuscore.memory.pages import lrus_of
 from corpuscore.memory.schema.core import fetches
 from corpuscore.memory.transaction import Transaction, among
@@ -16,6 +17,7 @@ from corpuscore.text.records import Body, Template
 from corpuscore.text.schema import sources, templates
 
 _CHANGES_PER_STEP = 5000
+_HOLDS_BODY = fetches.c.crawled, fetches.c.body_id.is_not(None)
 
 
 class Source(NamedTuple):
@@ -32,8 +34,19 @@ class Changes(NamedTuple):
 
 
 SOURCE_COLUMNS = [sources.c[name] for name in Source._fields]
-# An order that takes a sample from all over, and the same one each time.
-scattered = (sources.c.page_id * 2654435761) % 4294967296
+
+
+def scattered(page_id: ColumnElement[int]) -> ColumnElement[int]:
+    """An order that takes a sample from all over, and the same one each time."""
+    return (page_id * 2654435761) % 4294967296
+
+
+def sample_of(reader: Reader, entity_id: int, size: int) -> list[Source]:
+    """Some of an entity's pages that hold a body."""
+    own = fetches.c.page_id.in_(among(pages_owned_by(reader, [entity_id]).tolist()))
+    held = select(*fetches.c["page_id", "body_id", "encoding"]).where(own, *_HOLDS_BODY)
+    rows = reader.rows(held.order_by(scattered(fetches.c.page_id)).limit(size))
+    return [Source(page_id, entity_id, body_id, encoding) for page_id, body_id, encoding in rows]
 
 
 def changes_after(memory: Memory, revision: int) -> Changes | None:
@@ -54,7 +67,7 @@ def changes_after(memory: Memory, revision: int) -> Changes | None:
 
 def count_changes(memory: Memory, revision: int) -> int:
     """Of pages that hold a body."""
-    new = fetches.c.revision > revision, fetches.c.crawled, fetches.c.body_id.is_not(None)
+    new = fetches.c.revision > revision, *_HOLDS_BODY
     with memory.reading() as reader:
         return int(reader.value(select(func.count()).where(*new)))
 
@@ -71,13 +84,17 @@ def queue(writer: Transaction, held: Sequence[Source]) -> None:
     )
 
 
+def load_templates(reader: Transaction, entity_ids: Collection[int]) -> dict[int, Template | None]:
+    wanted = templates.c.entity_id.in_(among(entity_ids))
+    rows = reader.rows(select(templates.c.entity_id, templates.c.template).where(wanted))
+    return msgspec.convert(dict.fromkeys(entity_ids) | dict(rows), dict[int, Template | None])
+
+
 def load_bodies(memory: Memory, database: Database, chosen: Sequence[Source]) -> list[Body]:
     with memory.reading() as reader:
         lrus = lrus_of(reader, [source.page_id for source in chosen])
     with database.reading() as texts:
-        wanted = templates.c.entity_id.in_(among({source.entity_id for source in chosen}))
-        rows = texts.rows(select(templates.c.entity_id, templates.c.template).where(wanted))
-    known = msgspec.convert(dict(rows), dict[int, Template | None])
+        known = load_templates(texts, {source.entity_id for source in chosen})
     compressed = memory.bodies.compressed_each(source.body_id for source in chosen)
     return [
         Body(
@@ -85,7 +102,7 @@ def load_bodies(memory: Memory, database: Database, chosen: Sequence[Source]) ->
             lru_to_url(lrus[source.page_id]) if source.page_id in lrus else "",
             compressed[source.body_id],
             source.encoding,
-            known.get(source.entity_id),
+            known[source.entity_id],
         )
         for source in chosen
     ]

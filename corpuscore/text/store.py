@@ -62,7 +62,9 @@ class Texts:
         if not fetch.crawled or not fetch.body_id:
             cause = "was stored without HTML" if fetch.crawled else "has not been fetched"
             raise NotFound(f"The page {lru_to_url(lru)} has no text: it {cause}.")
-        return self.backlog.settle(Source(page_id, owner, fetch.body_id, fetch.encoding))
+        source = self.backlog.settle(Source(page_id, owner, fetch.body_id, fetch.encoding))
+        self.notice_work()  # a new template queues its pages again
+        return source
 
     def weights(self) -> bytes | None:
         with self.database.reading() as reader:

@@ -12,10 +12,17 @@ from corpuscore.errors import StorageError, Unavailable
 from corpuscore.memory import Memory
 from corpuscore.memory.database import Database
 from corpuscore.memory.schema.core import entity_counts
-from corpuscore.memory.transaction import among
-from corpuscore.text.records import Body
+from corpuscore.memory.transaction import Transaction, among
+from corpuscore.text.records import Body, Template
 from corpuscore.text.schema import sources, templates
-from corpuscore.text.sources import SOURCE_COLUMNS, Source, load_bodies, scattered
+from corpuscore.text.sources import (
+    SOURCE_COLUMNS,
+    Source,
+    load_bodies,
+    load_templates,
+    sample_of,
+    scattered,
+)
 from corpuscore.text.workers import PAGE_SECONDS, Cleaner
 
 logger = logging.getLogger(__name__)
@@ -31,13 +38,16 @@ class Templates:
     cleaner: Cleaner
     stopping: threading.Event
 
-    def may_be_due(self, entity_id: int) -> bool:
-        """Counts the pages that are not queued yet too, and those that hold no HTML."""
+    def learn_ahead(self, entity_id: int) -> None:
+        """For someone who waits: from the stored pages, queued or not."""
         with self.database.reading() as reader:
-            learned = reader.value(select(templates.c.pages).filter_by(entity_id=entity_id))
+            learned = _learned_from(reader, entity_id)
         with self.memory.reading() as memory:
             crawled = memory.value(select(entity_counts.c.crawled_pages).filter_by(id=entity_id))
-        return _has_outgrown(learned or 0, crawled or 0)
+            may_be_due = _has_outgrown(learned, crawled or 0)  # some may hold no HTML
+            sample = sample_of(memory, entity_id, _SAMPLE_SIZES[-1]) if may_be_due else []
+        if _has_outgrown(learned, len(sample)):
+            self._finish(*self._start(sample, awaited=True))
 
     def learn(self, entity_ids: set[int], awaited: bool) -> None:
         """For those entities that have grown enough. A new template queues their pages again."""
@@ -55,18 +65,20 @@ class Templates:
         due = [id_ for id_, count in counts if _has_outgrown(learned.get(id_, 0), count)]
         at_once = self.cleaner.background_workers
         for first in range(0, len(due), at_once):
-            for started in [self._start(id_, awaited) for id_ in due[first:][:at_once]]:
+            samples = map(self._queued_sample, due[first:][:at_once])
+            for started in [self._start(sample, awaited) for sample in samples]:
                 self._finish(*started)
 
-    def _start(self, entity_id: int, awaited: bool) -> tuple[int, list[Body], "Future[Any]"]:
-        own = sources.c.entity_id == entity_id
+    def _queued_sample(self, entity_id: int) -> list[Source]:
+        own = select(*SOURCE_COLUMNS).filter_by(entity_id=entity_id)
         with self.database.reading() as reader:
-            rows = reader.rows(
-                select(*SOURCE_COLUMNS).where(own).order_by(scattered).limit(_SAMPLE_SIZES[-1])
-            )
-        bodies = load_bodies(self.memory, self.database, [Source(*row) for row in rows])
+            rows = reader.rows(own.order_by(scattered(sources.c.page_id)).limit(_SAMPLE_SIZES[-1]))
+        return [Source(*row) for row in rows]
+
+    def _start(self, sample: list[Source], awaited: bool) -> tuple[int, list[Body], "Future[Any]"]:
+        bodies = load_bodies(self.memory, self.database, sample)
         future = self.cleaner.start(PAGE_SECONDS, awaited, "cleaning.tasks.learn_template", bodies)
-        return entity_id, bodies, future
+        return sample[0].entity_id, bodies, future
 
     def _finish(self, entity_id: int, bodies: list[Body], future: "Future[Any]") -> None:
         try:
@@ -77,10 +89,23 @@ class Templates:
             logger.warning("No template for the site of %s: %r", bodies[0].url, error)
             template = None
         with self.database.writing(urgent=False) as writer:
-            row = {"entity_id": entity_id, "pages": len(bodies), "template": template}
-            writer.execute(templates.insert().prefix_with("OR REPLACE"), row)
-            if template != bodies[0].template:
-                writer.execute(sources.update().filter_by(entity_id=entity_id).values(pending=True))
+            if _has_outgrown(_learned_from(writer, entity_id), len(bodies)):  # or another was first
+                former = load_templates(writer, [entity_id])
+                row = {"entity_id": entity_id, "pages": len(bodies), "template": template}
+                writer.execute(templates.insert().prefix_with("OR REPLACE"), row)
+                requeue_if_changed(writer, former)
+
+
+def requeue_if_changed(writer: Transaction, used: dict[int, Template | None]) -> None:
+    """Queue again the pages of the entities whose template is no longer the one given."""
+    present = load_templates(writer, used)
+    if changed := [id_ for id_, template in used.items() if template != present[id_]]:
+        outdated = sources.c.entity_id.in_(among(changed))
+        writer.execute(sources.update().where(outdated).values(pending=True))
+
+
+def _learned_from(reader: Transaction, entity_id: int) -> int:
+    return reader.value(select(templates.c.pages).filter_by(entity_id=entity_id)) or 0
 
 
 def _has_outgrown(learned_from: int, pages: int) -> bool:

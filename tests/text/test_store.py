@@ -113,11 +113,26 @@ def test_early_pages_lose_the_template_once_it_is_known(memory, texts):
     assert records(texts) == found
 
 
-def test_a_page_of_a_small_site_does_not_wait_for_the_backlog(memory, texts):
-    store(memory, {"http://a.test/": article(paragraphs(1))})
-    with ThreadPoolExecutor(1) as threads, texts.backlog._turns.take(urgent=False):
-        cleaned = threads.submit(texts.text_of, parse_lru("http://a.test/"), "main").result(60)
-    assert paragraphs(1)[0] in cleaned.text
+def test_a_page_is_read_while_its_site_is_being_cleaned_with_no_template(
+    memory, texts, monkeypatch
+):
+    (plug,) = paragraphs("plug", 1)
+    pages = [(f"http://a.test/{n}", article(paragraphs(n), inside=f"<p>{plug}")) for n in range(6)]
+    store(memory, dict(pages[:2]))
+    save, read = texts.backlog._save, []
+
+    def save_after_a_reader(*arguments):
+        if not read:
+            store(memory, dict(pages[2:]))
+            with ThreadPoolExecutor(1) as other:
+                read.append(other.submit(texts.text_of, parse_lru(pages[5][0]), "main").result(60))
+        save(*arguments)
+
+    monkeypatch.setattr(texts.backlog, "_save", save_after_a_reader)
+    texts.wait()
+    found = records(texts)
+    assert found[pages[5][0]].text == read[0].text
+    assert len(found) == 6 and not any(plug in record.text for record in found.values())
 
 
 def test_long_pages_are_cleaned_a_few_at_a_time(memory, texts, monkeypatch):
