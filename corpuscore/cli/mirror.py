@@ -64,15 +64,13 @@ def _mirrored(function: Callable[..., Any], method: str) -> Body:
     later_lists = [name for name in required if readings[name].is_list][1:]
     arguments = set(required) - set(later_lists)
 
-    def run(
-        client: Client, as_json: bool, wait: bool = False, reset: Any = None, **given: Any
-    ) -> None:
+    def run(client: Client, as_json: bool, reset: Any = None, **given: Any) -> None:
+        waits = method in _STARTING_CRAWLS and (given.pop("wait") or client.is_private)
         params = dict.fromkeys(name.replace("-", "_") for name in reset or ())
         params |= {name: readings[name].read(v) for name, v in given.items() if v is not None}
         if "partial" in readings:
             explain_any_wait(client, params)
         written = client.call_for_json(method, {whole.name: params} if whole else params)
-        waits = wait or (client.is_private and method in _STARTING_CRAWLS)
         if (as_json and not waits) or method == "rpc.discover":
             print_json(written)
             return

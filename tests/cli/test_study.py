@@ -58,6 +58,7 @@ def test_from_a_spreadsheet_to_gephi(web):
     assert [row[7] for row in listed] == ["http://a.test/blog", "http://c.test/"]
     assert ["Été", "B", "1"] in rows("links network --status in")
 
+    assert ["pending", "0"] in rows("text status --wait")
     assert SENTENCE in run("clean b.test/heron --stored")
     assert "http://b.test/heron" in run("search heron --tag Type=press")
     assert "Matching pages: 0" in run("search heron --entity a.test")
