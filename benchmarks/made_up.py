@@ -1,5 +1,6 @@
 """The made-up web that the memory structure is measured on, and a server to put it in."""
 
+import multiprocessing
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from corpuscore.client import Client
+from corpuscore.demo.proxy import serving
 from corpuscore.demo.web import MadeUpWeb
 from tests.support.servers import ServerProcess, write_config
 
@@ -18,6 +20,24 @@ PAGES_PER_CALL = 1000
 
 def large_web(seed: int = 7) -> MadeUpWeb:
     return MadeUpWeb(sites=50_000, articles=300, links_per_page=60, seed=seed)
+
+
+@contextmanager
+def playing(web: MadeUpWeb) -> Iterator[str]:
+    """The URL of a proxy that plays the web, in a process of its own."""
+    ours, theirs = multiprocessing.Pipe()
+    player = multiprocessing.get_context("fork").Process(target=_play, args=(web, theirs))
+    player.start()
+    try:
+        yield ours.recv()
+    finally:
+        player.kill()
+
+
+def _play(web, pipe):
+    with serving(web) as proxy:
+        pipe.send(proxy)
+        pipe.recv()
 
 
 @contextmanager
