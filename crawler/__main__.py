@@ -51,10 +51,10 @@ def main() -> None:
     # Child processes must not hold the socket open, or the server would miss this one's death.
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     loop.run_until_complete(loop.create_connection(ServerConnection, sock=server))
-    # Twisted makes many short-lived cycles; collecting them in larger lots is cheaper. Full
-    # collections must still come often, as nothing else frees a crawler that has closed.
+    # The requests in flight are tens of thousands of objects, which alone should start no
+    # collection. Every third is a full one, as nothing else frees a crawler that has closed.
     gc.freeze()
-    gc.set_threshold(20_000, 1, 1)
+    gc.set_threshold(80_000, 0, 0)
     gc.enable()
     reactor.run(installSignalHandlers=False)  # type: ignore[misc, call-arg]
 
