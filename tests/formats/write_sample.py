@@ -14,7 +14,10 @@ from corpuscore.client import connect
 from corpuscore.demo.proxy import serving
 from corpuscore.demo.web import MadeUpWeb
 from tests.support.crawling import wait
-from tests.support.servers import write_config
+from tests.support.exchange import html, warc_of
+from tests.support.servers import wait_until, write_config
+
+WEB = MadeUpWeb(sites=15, articles=2)
 
 
 def curate(client, web):
@@ -23,6 +26,8 @@ def curate(client, web):
     client.call("setCrawlSettings", {"depth": 1, "max_pages": 3})
     client.snowball(rounds=1, min_citations=1, max_entities=1)
     wait(client)
+    study(client, web)
+    client.import_file(warc_of(("http://archived.test/", html(first))), name="old.warc")
     client.create_snapshot("crawled")
     client.add_rule(second, "path-1")
     client.update_web_entity(first, start_pages=[first + "sports/"], notes="A note.")
@@ -30,24 +35,47 @@ def curate(client, web):
     client.set_status(first, "OUT")
     client.undo()
     client.get_text_status(wait=True)
-    blocks = client.get_annotation_page(first).blocks
-    client.save_annotation(first, "first annotator", [3] * len(blocks))
+    for page in client.get_pages(first, crawled=True)[:6]:
+        tags = [block.tag for block in client.get_annotation_page(page.url).blocks]
+        client.save_annotation(page.url, "first annotator", [3, *tags[1:]])
+    client.apply_cleaning_model(client.train_cleaning_model().id)
+    client.get_text_status(wait=True)
+
+
+def study(client, web):
+    """With Chromium. It leaves one crawl paused."""
+    first, unfinished = web.site(0).home, web.site(2).home
+    client.crawl([web.site(1).home], max_pages=1, screenshots=True)
+    wait(client)
+    client.load_third_party_owners(b"domain,owner\ncounter.test,Counter\n")
+    client.set_topic_keywords({"orchards": "Business"})
     client.correct_section(first + "opinion/", "Politics")
+    client.start_topic_study(lrus=[first], method="browser", settle=0)
+    wait_until(lambda: client.get_topic_study().state != "running")
+    client.get_tracking([first], "html")
+    client.call("setCrawlSettings", {"delay": 1})
+    client.crawl([client.get_web_entity(unfinished).lru], max_pages=4)
+    (crawl,) = wait_until(lambda: [c for c in client.get_crawls("running") if c.pages])
+    client.pause_crawl(crawl.id)
+    client.call("setCrawlSettings", {"delay": 0})
 
 
 def questions(client, web):
     home = web.site(0).home
     plain = ["getWebEntities", "getNetwork", "getRules", "getHistory", "getCrawls", "getSnowballs"]
-    plain += ["getSummary", "getSnapshots", "getSectionCorrections"]
+    plain += ["getSummary", "getSnapshots", "getSectionCorrections", "getCrawlDetails"]
+    plain += ["getTags", "getAnnotatedPages", "getCleaningModels"]
     yield from ((method, []) for method in plain)
     yield from [("getSnapshot", ["crawled"]), ("WebEntity.get", [home]), ("getStoredPage", [home])]
     yield from [("countHits", ["carbon"]), ("exportAnnotation", [home, "first annotator"])]
+    yield from [("getPageTracking", [home, method]) for method in ("browser", "html")]
+    yield "getScreenshots", [web.site(1).home]
     for entity in client.get_web_entities("IN"):
         yield from (("getPages", [entity.lru]), ("getLinksTo", [entity.lru]))
 
 
 def main():
-    web, sample = MadeUpWeb(sites=15, articles=2), Path(__file__).with_name(sys.argv[1])
+    web, sample = WEB, Path(__file__).with_name(sys.argv[1])
     with (
         tempfile.TemporaryDirectory() as folder,
         serving(web) as proxy,
