@@ -1,5 +1,6 @@
 """The part of a corpus to export, read a little at a time from one consistent state."""
 
+import sys
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -18,7 +19,7 @@ from corpuscore.shapes.entities import EntityDetails
 ROWS_AT_ONCE = 2000
 LINKS_AT_ONCE = 20_000
 # About 130 MB of URLs. The pages that are met first tend to be those that are cited most.
-MAX_REMEMBERED = 1_000_000
+MAX_REMEMBERED_BYTES = 100 << 20
 
 
 class Selection:
@@ -87,17 +88,17 @@ class Remembered:
     """The texts of ids that come back again and again, each looked up once while there is room."""
 
     def __init__(self, look_up: Callable[[Ints], list[str]], id_limit: int) -> None:
-        self._look_up, self._room = look_up, MAX_REMEMBERED
+        self._look_up, self._room = look_up, MAX_REMEMBERED_BYTES
         self._texts = np.empty(id_limit, object)
         self._is_known = np.zeros(id_limit, bool)
 
     def of(self, ids: Ints) -> list[str]:
         new = distinct(ids[~self._is_known[ids]])
-        self._texts[new] = np.array(self._look_up(new), object)
+        self._texts[new] = np.array(found := self._look_up(new), object)
         texts: list[str] = self._texts[ids].tolist()
-        if len(new) <= self._room:
+        if (size := sum(map(sys.getsizeof, found))) <= self._room:
             self._is_known[new] = True
-            self._room -= len(new)
+            self._room -= size
         else:
             self._texts[new] = None
         return texts
