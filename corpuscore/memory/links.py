@@ -67,7 +67,14 @@ def all_links(reader: Reader) -> Iterator[LinkBlock]:
 
 def links_near(reader: Reader, entity_ids: Iterable[int]) -> Iterator[LinkBlock]:
     """Blocks that hold every link from or to these entities' pages, and perhaps others."""
-    ids = list(entity_ids)
+    # An entity that was never seen has no fetched page, and none that is linked to.
+    ids = reader.sql_json(
+        "SELECT json_group_array(entity_counts.id) FROM json_each(?)"
+        " CROSS JOIN entity_counts ON entity_counts.id = value AND last_seen IS NOT NULL",
+        json_text(list(entity_ids)),
+    )
+    if not ids:
+        return iter(())
     if len(ids) > 20:  # finding who cites them would take longer than reading everything
         return all_links(reader)
     citing = reader.sql_json(
