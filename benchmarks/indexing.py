@@ -57,10 +57,11 @@ def measure_traph(pages, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=10_000)
+    parser.add_argument("--sites", type=int, default=50_000, help="that the web has")
     parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--runs", type=int, default=3, help="of corpuscore; the median counts")
     options = parser.parse_args()
-    pages = list(large_web(options.seed).crawled(options.pages))
+    pages = list(large_web(options.seed, options.sites).crawled(options.pages))
     hosts = Counter(host for _, links in pages for host in {link.split("/")[2] for link in links})
     folder = parse_prefix(hosts.most_common(1)[0][0] + "/politics")
 

@@ -18,8 +18,8 @@ from tests.support.servers import ServerProcess, write_config
 PAGES_PER_CALL = 1000
 
 
-def large_web(seed: int = 7) -> MadeUpWeb:
-    return MadeUpWeb(sites=50_000, articles=300, links_per_page=60, seed=seed)
+def large_web(seed: int = 7, sites: int = 50_000) -> MadeUpWeb:
+    return MadeUpWeb(sites=sites, articles=300, links_per_page=60, seed=seed)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ The server is killed only in the first half, so that the second shows how its me
 """
 
 import argparse
-import multiprocessing
 import random
 import tempfile
 import threading
@@ -16,19 +15,13 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.made_up import playing
 from corpuscore.client import Client
-from corpuscore.demo.proxy import serving
 from corpuscore.demo.web import SECTIONS, MadeUpWeb
 from corpuscore.errors import Unavailable
 from tests.support.servers import ServerProcess, run_cli, write_config
 
 WEB = MadeUpWeb(sites=20_000, articles=3000, links_per_page=60)
-
-
-def play_web(pipe):
-    with serving(WEB) as proxy:
-        pipe.send(proxy)
-        pipe.recv()
 
 
 class Curator:
@@ -151,10 +144,8 @@ def main():
     parser.add_argument("--crawls", type=int, default=200)
     parser.add_argument("--clients", type=int, default=50)
     options = parser.parse_args()
-    ours, theirs = multiprocessing.Pipe()
-    multiprocessing.Process(target=play_web, args=(theirs,), daemon=True).start()
-    crawl = {"proxy": ours.recv(), "delay": 1.0, "max_crawlers": options.crawls}
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, playing(WEB) as proxy:
+        crawl = {"proxy": proxy, "delay": 1.0, "max_crawlers": options.crawls}
         config = write_config(Path(folder), server={"token": "t"}, crawl=crawl, text={"auto": True})
         with ServerProcess(config, "t") as server:
             try:
