@@ -4,14 +4,11 @@ import asyncio
 import gc
 import logging
 import os
-import resource
 import socket
 import sys
-from contextlib import suppress
 
+from corpuscore.open_files import raise_open_file_limit
 from corpuscore.shapes.fetching import Unframer, decode_orders, frame
-
-OPEN_FILES = 10_240
 
 
 class ServerConnection(asyncio.Protocol):
@@ -33,11 +30,7 @@ class ServerConnection(asyncio.Protocol):
 
 def main() -> None:
     gc.disable()
-    # Hundreds of crawlers keep more connections open than the usual limit of files allows.
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    raise_open_file_limit()
     from scrapy.utils.reactor import install_reactor
 
     logging.basicConfig(level=logging.WARNING, format="crawler: %(levelname)s %(message)s")

@@ -4,11 +4,11 @@ import ctypes
 import gc
 import os
 import platform
-import resource
 import sys
 
+from corpuscore.open_files import raise_open_file_limit
+
 _M_ARENA_MAX = -8  # from glibc's malloc.h
-_OPEN_FILES = 10_240  # the most that macOS allows
 
 
 def tune_interpreter() -> None:
@@ -16,11 +16,7 @@ def tune_interpreter() -> None:
     if platform.libc_ver()[0] == "glibc":
         # Left alone, it keeps a heap for each of many threads, each at its highest size ever.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-    # An open corpus holds over a dozen files, and a shell's limit may be 256.
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    raise_open_file_limit()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here is worth its threads
     # A call waits this long for a busy thread each time it comes back from SQLite or a socket.
     sys.setswitchinterval(0.0005)

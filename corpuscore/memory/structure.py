@@ -22,7 +22,6 @@ from corpuscore.memory.transaction import Transaction, json_text
 from corpuscore.memory.turns import Turns
 
 T = TypeVar("T")
-_CURATING_SECONDS = 60
 _PAGES_WORTH_A_THREAD = 1000
 _MAX_CACHED_PAGES = 300_000
 _SAVE_COUNTERS = counters_table.update()
@@ -63,11 +62,6 @@ class Memory:
     def seconds_unattended(self) -> float:
         """Since a person last wrote."""
         return time.monotonic() - self._last_urgent_write
-
-    @property
-    def is_being_curated(self) -> bool:
-        """Whether bulk work should go in small slices, because someone may be waiting."""
-        return self.seconds_unattended < _CURATING_SECONDS
 
     @contextmanager
     def reading(self) -> Iterator["Reader"]:
