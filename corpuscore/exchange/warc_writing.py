@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from http.client import responses
+from urllib.parse import quote
 
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
@@ -26,6 +27,8 @@ _BYTES_AT_ONCE = 1 << 19
 _LEFT_OUT = {"content-encoding", "transfer-encoding", "content-length", "set-cookie", "set-cookie2"}
 _IS_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII).fullmatch
 _LINE_BREAKS = re.compile(r"[\x00-\x08\n-\x1f\x7f]+")
+# warcio writes headers in ASCII, and its own escaping fails on some, such as a Link.
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def write_warc(selection: Selection, name: str, is_compressed: bool) -> Iterator[bytes]:
@@ -65,7 +68,7 @@ def _response(
         own["Content-Type"] = f"text/html; charset={fetch.encoding or 'utf-8'}"
     left_out = _LEFT_OUT | {name.lower() for name in own}
     headers = [
-        (name, _LINE_BREAKS.sub(" ", value))
+        (name, _NOT_ASCII.sub(lambda found: quote(found[0]), _LINE_BREAKS.sub(" ", value)))
         for name, value in stored
         if name.lower() not in left_out and _IS_NAME(name)
     ]

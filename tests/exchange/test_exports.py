@@ -179,6 +179,15 @@ def test_a_download_link_works_once_without_the_token(serve):
         client.create_download_link("/events")
 
 
+def test_a_header_with_accents_does_not_stop_a_warc(serve):
+    sent = '</été.css>; rel="preload"'.encode().decode("latin-1")
+    with Web() as web:
+        client = serve(crawl={"proxy": web.proxy})
+        web.add("http://a.test/", Reply(body=html(), headers={"Link": sent}))
+        crawl(client, "http://a.test/")
+    assert b'Link: </%C3%A9t%C3%A9.css>; rel="preload"\r\n' in exported(client, "warc", "warc")
+
+
 def test_a_crawl_leaves_as_a_warc_a_table_and_a_methods_record(serve, tmp_path):
     with Web() as web:
         client = serve(crawl={"proxy": web.proxy})
