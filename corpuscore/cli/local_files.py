@@ -34,6 +34,11 @@ def files_and_urls(sources: list[str]) -> tuple[list[Path], list[str]]:
     return [*map(Path, files)], [source for source in sources if source not in files]
 
 
+def is_standard_output(path: Path) -> bool:
+    """`-` with the extension that gives the format, as in -.csv or -.warc.gz."""
+    return str(path).startswith("-.")
+
+
 def source_of(path: Path) -> Path | IO[bytes]:
     return sys.stdin.buffer if path == STANDARD_STREAM else path
 

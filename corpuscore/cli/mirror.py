@@ -66,7 +66,8 @@ def _mirrored(function: Callable[..., Any], method: str) -> Body:
 
     def run(client: Client, as_json: bool, reset: Any = None, **given: Any) -> None:
         waits = method in _STARTING_CRAWLS and (given.pop("wait") or client.is_private)
-        params = dict.fromkeys(name.replace("-", "_") for name in reset or ())
+        fields = {option_name(name): name for name in readings}
+        params = dict.fromkeys(fields.get(f"--{name}", name) for name in reset or ())
         params |= {name: readings[name].read(v) for name, v in given.items() if v is not None}
         if "partial" in readings:
             explain_any_wait(client, params)

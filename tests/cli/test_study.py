@@ -10,6 +10,7 @@ from corpuscore.errors import Conflict
 from tests.support.articles import article, paragraphs
 from tests.support.commands import printed_by as run
 from tests.support.news_web import plant_news_sites
+from tests.support.servers import run_cli
 from tests.support.web import Web
 
 SENTENCE = "The heron stood in the shallows all morning, and nobody on the bank could see why."
@@ -43,6 +44,8 @@ def test_from_a_spreadsheet_to_gephi(web):
     settings = json.loads(run("crawls configure --depth 1 --exclude /x --no-obey-robots --json"))
     assert (settings["depth"], settings["exclude"], settings["obey_robots"]) == (1, ["/x"], False)
     assert ["obey_robots", "yes"] in rows("crawls configure --reset obey-robots")
+    run("crawls configure --platform x.test")
+    assert "x.test" not in json.loads(run("crawls configure --reset platform --json"))["platforms"]
     assert ["Été", "finished", "2", "0"] in rows("crawls start a.test b.test --wait")
     assert ["c.test", "finished"] in [row[:2] for row in rows("snowballs start --wait")]
     assert [row[1] for row in rows("crawls list -n 1")] == ["name", "c.test"]
@@ -63,8 +66,11 @@ def test_from_a_spreadsheet_to_gephi(web):
     assert "http://b.test/heron" in run("search heron --tag Type=press")
     assert "Matching pages: 0" in run("search heron --entity a.test")
     assert run("concordance heron") == f"{SENTENCE}\thttp://b.test/heron\n"
+    assert json.loads(run("concordance heron -o -.jsonl"))["sentence"] == SENTENCE
     assert rows("words hits heron --entity b.test")[1][:2] == ["B", "1"]
     assert SENTENCE in run("export text -o -.jsonl --entity b.test --no-duplicates")
+
+    assert run_cli("export", "warc", "-o", "-.warc.gz", encoding="latin-1").stdout[:2] == "\x1f\x8b"
 
     run("export network -o net.gexf --status IN")
     assert networkx.read_gexf("net.gexf").number_of_edges() == 5

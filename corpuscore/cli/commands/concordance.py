@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from corpuscore.cli.app import app
-from corpuscore.cli.local_files import read_file, write_file
+from corpuscore.cli.local_files import is_standard_output, read_file, write_file
 from corpuscore.cli.options import AsJson, option, with_client
 from corpuscore.cli.output import print_json, printable, remark, width_of
 from corpuscore.cli.searching import emphasised, explain_any_wait, with_page_filter
@@ -111,8 +111,14 @@ def _deliver(
     if output:
         from corpuscore.exchange.concordances import write_concordance
 
-        write_file(output, write_concordance(batches, output.suffix.lower().removeprefix(".")))
-        print_written(output)
+        chunks = write_concordance(batches, output.suffix.lower().removeprefix("."))
+        if is_standard_output(output):
+            for chunk in chunks:
+                sys.stdout.buffer.write(chunk)
+                sys.stdout.flush()
+        else:
+            write_file(output, chunks)
+            print_written(output)
     elif as_json:
         print_json([line for batch in batches for line in batch])
     else:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from corpuscore.cli.app import group
-from corpuscore.cli.local_files import STANDARD_STREAM
+from corpuscore.cli.local_files import is_standard_output
 from corpuscore.cli.options import (
     Body,
     Duplicates,
@@ -60,7 +60,7 @@ def _export(declaration: Body) -> None:
         if "partial" in own:
             explain_any_wait(client, own)
         chosen = {"status": status, "tags": parse_tags(tag or []), "query": query, **own}
-        if output.with_suffix("") == STANDARD_STREAM:
+        if is_standard_output(output):
             client.export(what, sys.stdout.buffer, format=output.suffix, **chosen)
             return
         with transfer_bar() as progress:
