@@ -7,9 +7,10 @@ from sqlalchemy import select
 
 from corpuscore.errors import CorpuscoreError, NotFound, Unavailable
 from corpuscore.lru import lru_to_url
-from corpuscore.memory import Memory
+from corpuscore.memory import Memory, Reader
 from corpuscore.memory.database import Database
-from corpuscore.memory.pages import fetch_of, page_id_of
+from corpuscore.memory.fetches import FetchRecord
+from corpuscore.memory.pages import fetch_of, lrus_of, page_id_of
 from corpuscore.shapes.text import CleanText, Mode
 from corpuscore.text.backlog import Backlog, model_in_use
 from corpuscore.text.saving import reindex_if_rules_changed
@@ -59,9 +60,9 @@ class Texts:
         with self.memory.reading() as reader:
             page_id = page_id_of(reader, lru)
             fetch, owner = fetch_of(reader, page_id), int(reader.owners[page_id])
-        if not fetch.crawled or not fetch.body_id:
-            cause = "was stored without HTML" if fetch.crawled else "has not been fetched"
-            raise NotFound(f"The page {lru_to_url(lru)} has no text: it {cause}.")
+            if not fetch.crawled or not fetch.body_id:
+                cause = _why_no_html(reader, fetch)
+                raise NotFound(f"The page {lru_to_url(lru)} has no text: it {cause}.")
         source = self.backlog.settle(Source(page_id, owner, fetch.body_id, fetch.encoding))
         self.notice_work()  # a new template queues its pages again
         return source
@@ -141,3 +142,13 @@ class Texts:
             self._has_work = False
             self._rounds_begun += 1
             return not self._is_closing()
+
+
+def _why_no_html(reader: Reader, fetch: FetchRecord) -> str:
+    if fetch.crawled:
+        return "was stored without HTML"
+    if target := fetch.redirects_to:
+        return f"redirects to {lru_to_url(lrus_of(reader, [target])[target])}"
+    if fetch.error:
+        return f"could not be fetched. {fetch.error.removesuffix('.')}"
+    return "has not been fetched"

@@ -10,8 +10,9 @@ from corpuscore.config import load_config
 from corpuscore.errors import Conflict, InvalidInput, NotFound
 from corpuscore.text import annotations
 from tests.support.articles import FOOTER, add_pages, article, paragraphs
+from tests.support.crawling import crawl
 from tests.support.servers import run_cli, write_config
-from tests.support.web import Web
+from tests.support.web import Web, redirect
 
 URL = "http://a.test/0"
 
@@ -28,6 +29,18 @@ def client(server_url, request):
     with Client(server_url, request.node.name[:50]) as client:
         client.create_corpus(client.corpus)
         yield client
+
+
+def test_a_fetched_page_without_text_says_why(serve):
+    with Web() as web:
+        client = serve(crawl={"proxy": web.proxy})
+        web.page("http://a.test/", "/old", "/gone")
+        web.add("http://a.test/old", redirect("/"))
+        crawl(client, "http://a.test/")
+    with pytest.raises(NotFound, match=r"it redirects to http://a\.test/\.$"):
+        client.get_text("http://a.test/old")
+    with pytest.raises(NotFound, match="404"):
+        client.get_text("http://a.test/gone")
 
 
 def test_cleaning_given_and_stored_pages(client):
