@@ -10,6 +10,11 @@ _SITE_PER_SUBDOMAIN = """
     hypotheses.org jimdofree.com livejournal.com over-blog.com over-blog.fr
     skyrock.com squarespace.com substack.com tumblr.com typepad.com weebly.com wordpress.com
 """
+# For years Blogger sent readers to their country's domain, and links to those remain.
+_BLOGSPOT_SUFFIXES = """
+    be ca ch co.at co.id co.nz co.uk com.ar com.au com.br com.es com.tr cz de dk fi fr gr hu ie in
+    it jp mx nl no pt ro ru se
+"""
 _SITE_PER_FOLDER = """
     bitbucket.org blogs.mediapart.fr codeberg.org github.com gitlab.com linktr.ee patreon.com
     pinterest.com soundcloud.com t.me twitch.tv twitter.com vk.com x.com
@@ -41,7 +46,8 @@ _CASE_BLIND |= {"medium.com", "reddit.com", "threads.com", "tiktok.com"}
 
 def shipped_rules() -> dict[str, Rule]:
     rules: dict[str, Rule] = {"": "domain"}
-    rules |= {parse_prefix(host): "subdomain-1" for host in _SITE_PER_SUBDOMAIN.split()}
+    hosts = _SITE_PER_SUBDOMAIN.split() + [f"blogspot.{end}" for end in _BLOGSPOT_SUFFIXES.split()]
+    rules |= {parse_prefix(host): "subdomain-1" for host in hosts}
     rules |= {parse_prefix(host): "path-1" for host in _SITE_PER_FOLDER.split()}
     for host, stems in _ACCOUNT_STEMS.items():
         rules[parse_prefix(host)] = RegexRule(rf"(s:http\|(?:h:[^|]+\|)+(?:{stems}))")

@@ -53,6 +53,7 @@ def test_proposals(rules, page, prefix):
     "site",
     [
         *("a.blogspot.com", "a.github.io", "a.substack.com", "a.wordpress.com", "a.medium.com"),
+        *("a.blogspot.fr", "a.blogspot.co.uk", "a.blogspot.com.br"),
         *("youtube.com/@a", "www.youtube.com/channel/X", "github.com/a", "medium.com/@a"),
         *("mobile.twitter.com/alice", "www.facebook.com/a.person", "fr.linkedin.com/in/a"),
     ],
