@@ -15,15 +15,14 @@ from corpuscore.lru import (
     head_of,
     is_public_suffix,
     is_written_as_lru,
-    lru_to_url,
     parse_lru,
     range_end,
     spellings,
     unspelled,
 )
-from corpuscore.memory.draft import Draft
+from corpuscore.memory.draft import Draft, guess_homepage
 from corpuscore.memory.labels import name_some, united_tags
-from corpuscore.memory.moves import prefixes_with_pages
+from corpuscore.memory.moves import pages_under, prefixes_with_pages
 from corpuscore.shapes.entities import CarvedEntity, RuleEffect
 
 MAX_ENTITIES_PER_RULE = 200_000
@@ -93,7 +92,9 @@ def remove_prefix(draft: Draft, entity_id: int, prefix: str) -> None:
         )
     draft.change(entity_id, prefixes=rest)
     if record.lru not in rest:
-        draft.change(entity_id, lru=rest[0], guessed_homepage=lru_to_url(rest[0]))
+        spelled = [spelling for spelling in spellings(rest[0]) if spelling in rest]
+        page = next(pages_under(draft.reader, spelled), spelled)[0]
+        draft.change(entity_id, lru=rest[0], guessed_homepage=guess_homepage(spelled, page))
     draft.summary = f"Removed the prefix {default_name(prefix)} from {record.name}"
 
 

@@ -285,11 +285,16 @@ class Draft:
             created_at = time.time()
             self._entities_created += 1
             self.before[entity_id] = None
-        home = max(filter(page.startswith, prefixes), key=len, default=main)
-        homepage = lru_to_url(page if page == home + "p:|" else home)
+        homepage = guess_homepage(prefixes, page)
         self.after[entity_id] = record = EntityRecord(
             entity_id, main, default_name(main), status, prefixes, homepage, created_at, rule
         )
         for prefix in prefixes:
             self.trie.assign(prefix, entity_id)
         return record
+
+
+def guess_homepage(spelled: list[str], page: str) -> str:
+    """Of the spellings of a prefix, the one that a page under it uses, or else the first."""
+    home = max(filter(page.startswith, spelled), key=len, default=spelled[0])
+    return lru_to_url(page if page == home + "p:|" else home)

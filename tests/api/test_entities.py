@@ -217,3 +217,11 @@ def test_addresses_as_stems(client):
     )
     assert (new.entity, new.depth) == (None, 4)
     assert "neither a URL" in bad.error
+
+
+def test_a_promoted_prefix_gives_a_home_page_spelled_as_its_pages_are(client):
+    client.call("declareWebEntity", "old.test")
+    client.call("WebEntity.addPrefix", "old.test", "new.test")
+    client.call("getWebEntity", "https://www.new.test/about")
+    moved = client.call("WebEntity.removePrefix", "old.test", "old.test")
+    assert (moved["lru"], moved["homepage"]) == ("s:http|h:test|h:new|", "https://www.new.test/")
