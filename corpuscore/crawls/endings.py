@@ -27,6 +27,7 @@ class _Group(NamedTuple):
     depth: int
     leads_to: int | None
     priority: int
+    distinct_notes: int
 
 
 def end(writer: Writer, crawl_ids: Collection[int], state: State, reason: Reason | None) -> None:
@@ -64,7 +65,8 @@ def _verdict(reader: Reader, run: Run) -> tuple[State, Reason | None]:
     groups = {
         row[0]: _Group._make(row)
         for row in reader.sql(
-            "SELECT outcome, count(*), note, depth, leads_to, min(priority) AS first FROM frontier"
+            "SELECT outcome, count(*), note, depth, leads_to, min(priority) AS first,"
+            " count(DISTINCT note) FROM frontier"
             " WHERE crawl_id = ? AND kind = 0 AND outcome IS NOT NULL"
             " GROUP BY outcome ORDER BY first",
             run.id,
@@ -144,7 +146,8 @@ def _remarks(run: Run, groups: dict[str, _Group]) -> list[Reason]:
     commonest = max(errors, key=lambda group: group.pages, default=None)
     for group in errors:
         if group.outcome in _LIMITS or (group is commonest and counts.errors > counts.pages):
-            remarks.append(of_error(group.outcome, f"{_pages(group.pages)} failed: {group.note}"))
+            failed = "failed, in several ways. The first" if group.distinct_notes > 1 else "failed"
+            remarks.append(of_error(group.outcome, f"{_pages(group.pages)} {failed}: {group.note}"))
     return remarks
 
 

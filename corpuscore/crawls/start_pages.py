@@ -11,7 +11,7 @@ from corpuscore.memory.arrays import ints
 from corpuscore.memory.network import cited_pages
 from corpuscore.memory.pages import lrus_in_order
 from corpuscore.memory.records import EntityRecord
-from corpuscore.memory.schema.core import entity_counts, fetches, named_pages, pages
+from corpuscore.memory.schema.core import fetches, named_pages, pages
 from corpuscore.memory.transaction import among
 
 MOST_CITED = 5
@@ -52,10 +52,7 @@ def _named(reader: Reader, entity_ids: list[int]) -> dict[int, list[str]]:
 
 def _most_cited(reader: Reader, entity_ids: list[int]) -> dict[int, list[str]]:
     """By other entities, for all of these in one scan of the links."""
-    cited = select(entity_counts.c.id).where(
-        entity_counts.c.id.in_(among(entity_ids)), entity_counts.c.indegree > 0
-    )
-    if not (entity_ids := reader.column(cited)):
+    if not entity_ids:
         return {}
     ids, _ = cited_pages(reader, entity_ids)
     owners = reader.owners[ids]

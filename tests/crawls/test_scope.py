@@ -147,6 +147,15 @@ class TestStartPages:
         wait(corpus)
         assert paths(web, site) == ["/", "/3", "/4", "/5", "/6", "/7"]
 
+    def test_the_most_cited_even_if_only_by_entities_that_are_out(self, web, corpus):
+        site = "http://shunned.test"
+        web.route(site, html())
+        corpus.call("addPages", [{"url": "http://a.test/", "links": [site + "/cited"]}])
+        corpus.call("setStatus", "a.test", "OUT")
+        corpus.call("crawl", [site])
+        wait(corpus)
+        assert paths(web, site) == ["/", "/cited"]
+
     def test_those_that_the_user_set(self, web, corpus):
         site = "http://chosen.test"
         web.route(site, html())
@@ -447,3 +456,11 @@ class TestCrawlingAgain:
         home = pages(corpus, site)[site + "/"]
         assert (home["crawled"], str(status) in home["error"]) == (kept, True)
         assert weights(corpus, site) == ({"b.test": 1} if kept else {})
+
+
+def test_one_failure_is_not_told_as_that_of_every_page(web, corpus):
+    web.page("http://mixed.test/", "/a", "/b", "/c")
+    web.add("http://mixed.test/a", Reply(410))
+    assert crawl(corpus, "http://mixed.test/")["reason"] == (
+        "3 pages failed, in several ways. The first: The server answered 410 Gone."
+    )
