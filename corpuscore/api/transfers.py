@@ -13,6 +13,7 @@ from corpuscore.api.call import Call
 from corpuscore.errors import InvalidInput, LimitExceeded, StorageError, quoted
 from corpuscore.memory.listing import EntityFilter
 from corpuscore.shapes.entities import TagValues
+from corpuscore.shapes.tag_pairs import read_tag_pairs
 
 MAX_UPLOAD_BYTES = 1 << 40
 # An upload must not take the room that the corpora need to commit.
@@ -106,11 +107,7 @@ def refuse_other_parameters(request: web.Request, *known: str) -> None:
 
 def query_tags(request: web.Request) -> TagValues | None:
     """From `tag=CATEGORY=VALUE`, which may be repeated. No value stands for any."""
-    tags: dict[str, list[str]] = {}
-    for pair in request.query.getall("tag", []):
-        category, _, value = pair.partition("=")
-        tags.setdefault(category, []).extend([value] if value else [])
-    return {**tags} or None
+    return {**read_tag_pairs(request.query.getall("tag", []))} or None
 
 
 def query_flag(request: web.Request, name: str) -> bool:

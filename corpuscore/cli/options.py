@@ -14,6 +14,7 @@ from corpuscore.cli.output import remark
 from corpuscore.client import Client, connect
 from corpuscore.config import load_config
 from corpuscore.errors import Conflict, Forbidden, InvalidInput, quoted
+from corpuscore.shapes.tag_pairs import read_tag_pairs
 
 Body = Callable[..., None]
 
@@ -45,13 +46,10 @@ Duplicates = Annotated[
 
 
 def parse_tags(pairs: list[str]) -> dict[str, Any]:
-    tags: dict[str, list[str]] = {}
     for pair in pairs:
-        category, equals, value = pair.partition("=")
-        if not equals:
+        if "=" not in pair:
             raise InvalidInput(f"Write a tag as CATEGORY=VALUE, not {quoted(pair)}.")
-        tags.setdefault(category, []).extend([value] if value else [])
-    return tags
+    return read_tag_pairs(pairs)
 
 
 @contextmanager

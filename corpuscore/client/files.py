@@ -19,6 +19,7 @@ from corpuscore.errors import InvalidInput, StorageError, error_with_code
 from corpuscore.shapes.entities import Statuses, TagValues
 from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport, Upload
 from corpuscore.shapes.server import CorpusInfo
+from corpuscore.shapes.tag_pairs import tag_pair
 from corpuscore.shapes.topics import LoadedKeywords
 
 T = TypeVar("T")
@@ -114,7 +115,7 @@ class Client(methods.Client):
             if values is None:
                 raise InvalidInput("An export cannot filter on the absence of a tag.")
             listed = [values] if isinstance(values, str) else values or [""]
-            pairs += [f"{category}={value}" for value in listed]
+            pairs += [tag_pair(category, value) for value in listed]
         file = quote(f"{what}.{format.lstrip('.').lower()}", safe="")
         query = _query({"status": status, "tag": pairs, **parameters})
         return self.download(f"/export/{file}?{query}", destination, progress)

@@ -130,7 +130,8 @@ def _next_round(writer: Writer, config: Config, snowball: Row[Any]) -> None:
         return end(writer, [snowball.id], "finished", reason)
     chosen = _prospects(writer, config, snowball.min_citations, room)
     if not chosen:
-        reason = f"No further web entity is cited by {snowball.min_citations} that are IN."
+        enough = f"at least {snowball.min_citations} of those that are IN"
+        reason = f"No further web entity is cited by {enough}."
         return end(writer, [snowball.id], "finished", reason)
     progress = {"round": snowball.round + 1, "entities": snowball.entities + len(chosen)}
     writer.execute(snowballs.update().where(snowballs.c.id == snowball.id).values(progress))

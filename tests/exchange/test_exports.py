@@ -15,7 +15,7 @@ from warcio.archiveiterator import ArchiveIterator
 from corpuscore.errors import InvalidInput, NotFound, Unavailable
 from corpuscore.exchange import listings, selection
 from corpuscore.lru import suffix_list_version
-from corpuscore.shapes.entities import NewPage
+from corpuscore.shapes.entities import Declared, NewPage
 from tests.support.crawling import crawl
 from tests.support.exchange import another_corpus, exported, html, records_of, rows_of
 from tests.support.web import Reply, Web
@@ -228,3 +228,12 @@ def test_a_crawl_leaves_as_a_warc_a_table_and_a_methods_record(serve, tmp_path):
     assert sum(record.excluded.pages.values()) >= 1
     assert record.dates["first_page"] <= record.dates["last_crawl_ended"]
     assert r"| \[B\](http://x.test) \| \<i\> | OUT |" in exported(client, "methods", "md").decode()
+
+
+@pytest.mark.parametrize("category", ["score (1=low)", "folder\\", "a\\=b"])
+def test_a_filter_takes_any_category(client, category):
+    client.declare_web_entities([Declared("a.test"), Declared("b.test")])
+    client.set_tags("a.test", {category: "x=1"})
+    for values in ("x=1", []):
+        rows = rows_of(exported(client, "entities", "csv", None, {category: values}))
+        assert [row["name"] for row in rows] == ["a.test"]

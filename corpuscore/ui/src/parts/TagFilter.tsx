@@ -11,7 +11,9 @@ export function tagQuery(value: string): TagQuery | undefined {
 
 /** The same as the exports' `tag`, which cannot ask for a category that is not set. */
 export const tagParameter = (value: string) =>
-  value.includes("\n") ? value.replace("\n", "=") : "";
+  value.includes("\n")
+    ? value.replace(/^.*?\n/, (category) => `${category.slice(0, -1).replace(/[\\=]/g, "\\$&")}=`)
+    : "";
 
 export function TagFilter(props: {
   value: string;
