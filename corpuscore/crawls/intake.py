@@ -9,6 +9,7 @@ from corpuscore.crawls.fetching.hosts import is_host_trouble
 from corpuscore.crawls.fetching.session import MAX_REDIRECTS, too_many_redirects
 from corpuscore.crawls.frontier import Offer, Settled
 from corpuscore.crawls.reasons import SCRIPT_PAGE, of_error
+from corpuscore.crawls.respelled import retire_other_spellings
 from corpuscore.crawls.run import Entry, Kind, Outcome, Run
 from corpuscore.crawls.traps import page_key
 from corpuscore.memory import FetchedPage, Writer, add_links, ensure_pages, store_pages
@@ -68,6 +69,12 @@ class Intake:
         writer = self._writer
         self._hold_back_short_links(pages)
         stored = store_pages(writer, [page.fetched for page in pages])
+        again = {
+            id_: page.fetched
+            for id_, page in zip(stored.page_ids, pages, strict=True)
+            if page.run.had_pages and page.fetched.succeeded and page.fetched.has_content
+        }
+        retire_other_spellings(writer, again)
         # After a 304 or a failure, the crawl goes on through what the page held before.
         kept = [
             id_ for id_, p in zip(stored.page_ids, pages, strict=True) if not p.fetched.has_content

@@ -19,6 +19,7 @@ from corpuscore.memory import Memory, Reader, Writer, ensure_pages
 from corpuscore.memory.arrays import ints
 from corpuscore.memory.naming import typed
 from corpuscore.memory.records import load_records
+from corpuscore.memory.schema.core import entity_counts
 from corpuscore.memory.schema.crawls import crawls
 from corpuscore.memory.transaction import among
 from corpuscore.shapes.fetching import FetchOptions
@@ -61,7 +62,12 @@ class Opener:
                 else as_crawled_before(reader, usual[run.entity_id])
                 for run in fresh
             }
+            crawled = select(entity_counts.c.id).where(
+                entity_counts.c.id.in_(among(records)), entity_counts.c.crawled_pages > 0
+            )
+            with_pages = set(reader.column(crawled))
             for run in runs:
+                run.had_pages = run.entity_id in with_pages
                 if run.counts.entries:
                     frontier.recall(reader, run)
         with self._memory.indexing() as writer:

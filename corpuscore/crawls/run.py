@@ -108,6 +108,8 @@ class Run:
     troubles: Counter[int] = field(default_factory=Counter)
     """Pages that failed in a row, by host."""
     given_up: dict[int, Reason] = field(default_factory=dict)
+    had_pages: bool = False
+    """Whether the entity held fetched pages when this run began."""
     is_pausing: bool = False
     reason: Reason | None = None
     unanswered: int = 0

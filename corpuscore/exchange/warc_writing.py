@@ -42,7 +42,9 @@ def write_warc(selection: Selection, name: str, is_compressed: bool) -> Iterator
 
     info = {"software": f"corpuscore/{__version__}", "format": "WARC File Format 1.1"}
     ready = bytearray(written(writer.create_warcinfo_record(name, info)))
-    has_content = fetches.c.body_id.is_not(None) | fetches.c.redirects_to.is_not(None)
+    # A spelling that another has replaced leads to it, but no server said so.
+    redirected = fetches.c.redirects_to.is_not(None) & fetches.c.content_status.is_not(None)
+    has_content = fetches.c.body_id.is_not(None) | redirected
     for page_ids in selection.fetched_page_ids(_PAGES_AT_ONCE, has_content):
         held = load_fetches(reader, page_ids.tolist()).values()
         lrus = lrus_of(reader, (id_ for f in held for id_ in (f.page_id, f.redirects_to) if id_))

@@ -464,3 +464,17 @@ def test_one_failure_is_not_told_as_that_of_every_page(web, corpus):
     assert crawl(corpus, "http://mixed.test/")["reason"] == (
         "3 pages failed, in several ways. The first: The server answered 410 Gone."
     )
+
+
+def test_a_site_that_moves_to_https_between_crawls_counts_each_page_once(web, corpus, tmp_path):
+    old, new = "http://upgraded.test", "https://www.upgraded.test"
+    for origin in (old, new):
+        web.route(origin + "/", html("/a", "http://b.test/"))
+    crawl(corpus, old)
+    web.route(old + "/", lambda request: redirect(new + request.path, 301))
+    crawl(corpus, old)
+    assert [link["weight"] for link in corpus.call("getLinksTo", old)] == [2]
+    held = {page["url"]: page["redirects_to"] for page in corpus.call("getPages", old)}
+    assert held == {old + "/": new + "/", old + "/a": new + "/a", new + "/": None, new + "/a": None}
+    corpus.export("warc", path := tmp_path / "pages.warc")
+    assert path.read_bytes().count(b"WARC-Type: response") == 3
