@@ -1,18 +1,20 @@
-"""A site that takes up https or www between two crawls still counts each page once."""
+"""A page counts once, though a later crawl gets it with https, www or another session id."""
 
 from sqlalchemy import select
 
+from corpuscore.crawls.traps import page_key
 from corpuscore.lru import spellings
 from corpuscore.memory import FetchedPage, Writer, store_pages
 from corpuscore.memory.schema.core import fetches, pages
-from corpuscore.memory.transaction import among
+from corpuscore.memory.transaction import among, json_text
 
 
 def retire_other_spellings(writer: Writer, fetched: dict[int, FetchedPage]) -> None:
-    """Where an entity holds one of these pages under another spelling, let that one lead here."""
-    newer = {twin: id_ for id_, page in fetched.items() for twin in spellings(page.lru)[1:]}
-    if not newer:
+    """Where an entity holds one of these pages under another address, let that one lead here."""
+    if not fetched:
         return
+    newer = {twin: id_ for id_, page in fetched.items() for twin in spellings(page.lru)[1:]}
+    newer |= _met_by_crawls(writer, fetched)
     held = select(pages.c.id, pages.c.lru).join(fetches, fetches.c.page_id == pages.c.id)
     retired = [
         FetchedPage(lru, None, fetched[newer[lru]].fetched_at, redirects_to=fetched[newer[lru]].lru)
@@ -21,3 +23,16 @@ def retire_other_spellings(writer: Writer, fetched: dict[int, FetchedPage]) -> N
     ]
     if retired:
         store_pages(writer, retired)
+
+
+def _met_by_crawls(writer: Writer, fetched: dict[int, FetchedPage]) -> dict[str, int]:
+    """A former session id cannot be guessed, but the frontier of the crawl before has it."""
+    wanted = [(id_, int(writer.owners[id_]), page_key(page.lru)) for id_, page in fetched.items()]
+    found: dict[str, int] = writer.sql_json(
+        "SELECT json_group_object(pages.lru, json_extract(value, '$[0]')) FROM json_each(?)"
+        " CROSS JOIN crawls ON entity_id = json_extract(value, '$[1]')"
+        " CROSS JOIN frontier AS f ON crawl_id = crawls.id AND f.key = json_extract(value, '$[2]')"
+        " CROSS JOIN pages ON pages.id = page_id AND page_id != json_extract(value, '$[0]')",
+        json_text(wanted),
+    )
+    return found

@@ -478,3 +478,11 @@ def test_a_site_that_moves_to_https_between_crawls_counts_each_page_once(web, co
     assert held == {old + "/": new + "/", old + "/a": new + "/a", new + "/": None, new + "/a": None}
     corpus.export("warc", path := tmp_path / "pages.warc")
     assert path.read_bytes().count(b"WARC-Type: response") == 3
+
+
+def test_new_session_ids_at_each_crawl_add_no_weight(web, corpus):
+    site = "http://returning.test"
+    for visit in range(3):
+        web.route(site + "/", html(f"/a?PHPSESSID={visit}", "http://b.test/"))
+        assert crawl(corpus, site)["pages"] == 2
+        assert [link["weight"] for link in corpus.call("getLinksTo", site)] == [2]
