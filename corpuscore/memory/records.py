@@ -45,11 +45,6 @@ def load_records(transaction: Transaction, ids: Iterable[int]) -> dict[int, Enti
     return {record.id: record for record in found.decode()}
 
 
-def changed_fields(old: EntityRecord, new: EntityRecord) -> dict[str, Any]:
-    """The fields that differ, with their old values."""
-    return {name: value for name in FIELDS if (value := getattr(old, name)) != getattr(new, name)}
-
-
 def fold(text: str) -> str:
     """Text as searches compare it: without letter case or accents."""
     if text.isascii():

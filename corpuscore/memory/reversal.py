@@ -14,10 +14,13 @@ from corpuscore.memory.arrays import ints
 from corpuscore.memory.draft import Draft
 from corpuscore.memory.fetches import FetchRecord, load_fetches, replace_links, save_fetches
 from corpuscore.memory.links import links_near
-from corpuscore.memory.records import EntityRecord, changed_fields
+from corpuscore.memory.records import FIELDS, EntityRecord
 from corpuscore.memory.schema.core import entities, fetches, pages, step_reversals
 from corpuscore.memory.structure import Reader, Writer
 from corpuscore.memory.transaction import among
+
+# Each category of tags is a field of its own, so that an undo leaves the others as they are.
+_CATEGORY = "tags:"
 
 
 class FormerFetch(msgspec.Struct, array_like=True):
@@ -40,7 +43,12 @@ class Reversal(msgspec.Struct, omit_defaults=True):
         """Whether the two changes touched the same rule, or the same part of an entity."""
         for entity_id in self.entities.keys() & other.entities.keys():
             mine, theirs = self.entities[entity_id], other.entities[entity_id]
-            if mine is None or theirs is None or mine.keys() & theirs.keys():
+            if (
+                mine is None
+                or theirs is None
+                or "id" in mine | theirs
+                or mine.keys() & theirs.keys()
+            ):
                 return True
         return bool(self.rules.keys() & other.rules.keys())
 
@@ -52,7 +60,7 @@ def reversal_of(draft: Draft) -> Reversal:
         if old is None:
             former[entity_id] = None
         else:
-            former[entity_id] = changed_fields(old, new) if new else msgspec.structs.asdict(old)
+            former[entity_id] = _changed_fields(old, new) if new else msgspec.structs.asdict(old)
     unnamed = [page_id for page_id, named in draft.naming.items() if not named]
     return Reversal(
         former,
@@ -62,6 +70,22 @@ def reversal_of(draft: Draft) -> Reversal:
         removed_pages=list(draft.forgotten_pages),
         unnamed_pages=list(_ids_by_lru(draft.reader, unnamed)),
     )
+
+
+def _changed_fields(old: EntityRecord, new: EntityRecord) -> dict[str, Any]:
+    former = {name: value for name in FIELDS if (value := getattr(old, name)) != getattr(new, name)}
+    if former.pop("tags", None) is not None:
+        for category in old.tags | new.tags:
+            if (values := old.tags.get(category)) != new.tags.get(category):
+                former[_CATEGORY + category] = values
+    return former
+
+
+def _with_fields(record: EntityRecord | None, fields: dict[str, Any]) -> EntityRecord:
+    plain = {name: value for name, value in fields.items() if name in FIELDS}
+    record = replace(record, **plain) if record else EntityRecord(**plain)
+    tags = {name.removeprefix(_CATEGORY): fields[name] for name in fields if name not in plain}
+    return replace(record, tags={c: values for c, values in (record.tags | tags).items() if values})
 
 
 def save_reversal(writer: Writer, step_id: int, reversal: Reversal) -> None:
@@ -144,7 +168,7 @@ def _restore_entities(draft: Draft, former: dict[int, dict[str, Any] | None]) ->
             draft.revivable |= dict.fromkeys(present.prefixes, present) if present else {}
             draft.put(entity_id, None)
         elif present or "id" in fields:
-            restored.append(replace(present, **fields) if present else EntityRecord(**fields))
+            restored.append(_with_fields(present, fields))
             if "prefixes" in fields:
                 draft.put(entity_id, None)  # frees them all, for whichever entity had them
     draft.trie.load_prefixes(draft.reader, (p for record in restored for p in record.prefixes))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from corpuscore.client import Client
 from corpuscore.errors import Conflict, InvalidInput, LimitExceeded, NotFound
 from corpuscore.lru import RegexRule
 from tests.support.corpora import add, edges, names
@@ -124,3 +125,19 @@ def test_a_rule_that_would_shatter_the_corpus_is_refused(client, monkeypatch):
     with pytest.raises(LimitExceeded, match="longer prefix"):
         client.add_rule("", "page")
     assert names(client.get_web_entities()) == ["a.test"]
+
+
+def test_undoing_tags_leaves_other_categories_alone(serve):
+    owner = serve(server={"token": "t"})
+    colleague = Client(owner.url, token=owner.create_token("colleague", write=["default"]).secret)
+    owner.declare_web_entity("a.test")
+    owner.set_tags("a.test", {"kind": "blog", "tags:odd": "1"})
+    owner.set_tags("a.test", {"kind": "press", "tags:odd": None, "place": "here"})
+    colleague.set_tags("a.test", {"round": "1"})
+    owner.undo()
+    (entity,) = owner.get_web_entities()
+    assert entity.tags == {"kind": ["blog"], "tags:odd": ["1"], "round": ["1"]}
+    owner.undo()
+    with pytest.raises(Conflict, match="later step by colleague"):
+        owner.undo()
+    assert owner.get_web_entities()[0].tags == {"round": ["1"]}

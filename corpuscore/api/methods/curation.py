@@ -23,17 +23,13 @@ def declare_web_entity(call: Call, page_lru: str, depth: Count | None = None) ->
     A URL, or an LRU longer than the prefix, is added as a page. For a bare prefix, a known
     page must lie under it.
     """
-    return declare_web_entities(call, [Declared(page_lru, depth)]).decode()[0]
+    return read_entity(call, _declare(call, [Declared(page_lru, depth)])[0])
 
 
 @method("declareWebEntities", "write", "entities declare-all")
 def declare_web_entities(call: Call, sites: list[Declared]) -> Json[list[Entity]]:
     """Do `declareWebEntity` for each `{page_lru, depth?}`, all or none, as one step."""
-    wanted = [curation.read_declaration(site.page_lru, site.depth) for site in sites]
-    ids = reshape(
-        call.memory, call.author, "declare", lambda draft: curation.declare_all(draft, wanted)
-    )
-    trust_typed(call, [declaration.page for declaration in wanted if declaration.page])
+    ids = _declare(call, sites)
     with call.memory.reading() as reader:
         return entities_by_id(reader, ids)
 
@@ -155,6 +151,15 @@ def delete_web_entity(call: Call, lru: str | list[str]) -> int:
         return len(ids)
 
     return reshape(call.memory, call.author, "delete", edit)
+
+
+def _declare(call: Call, sites: list[Declared]) -> list[int]:
+    wanted = [curation.read_declaration(site.page_lru, site.depth) for site in sites]
+    ids = reshape(
+        call.memory, call.author, "declare", lambda draft: curation.declare_all(draft, wanted)
+    )
+    trust_typed(call, [declaration.page for declaration in wanted if declaration.page])
+    return ids
 
 
 def _tag(call: Call, lrus: list[str], tags: TagValues, mode: TagMode) -> list[int]:
