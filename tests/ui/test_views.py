@@ -1,6 +1,5 @@
 """What the loop does not pass through: files, long lists, the picture, and things going wrong."""
 
-
 from corpuscore.shapes.entities import NewPage
 from tests.support.browser import TABLET, serious_findings
 from tests.support.crawling import crawl
