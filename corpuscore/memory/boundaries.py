@@ -63,9 +63,9 @@ class PrefixTrie:
         head = head_of(lru)
         if head in self._divided_heads and (step := self._trie.longest_prefix(lru[:-1])):
             return len(step.key) + 1, step.value
-        return self.longest_of_host(head)
+        return self._longest_of_host(head)
 
-    def longest_of_host(self, head: str) -> tuple[int, int]:
+    def _longest_of_host(self, head: str) -> tuple[int, int]:
         """The same among the prefixes that go no further than the host."""
         end = len(head)
         while end:
@@ -94,7 +94,7 @@ class PrefixTrie:
             if head in self._divided_heads:
                 found += [self.longest(lru)[1] for lru in lrus]
             else:
-                found += [self.longest_of_host(head)[1]] * len(lrus)
+                found += [self._longest_of_host(head)[1]] * len(lrus)
         return found
 
     def owner_of_each(self, transaction: Transaction, lrus: Iterable[str]) -> dict[str, int]:

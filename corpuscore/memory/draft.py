@@ -203,9 +203,8 @@ class Draft:
         changed = self.changed_entities()
         before = {id_: self.before[id_] for id_ in changed}
         after = {id_: self.after[id_] for id_ in changed}
-        writer.insert_pages(list(self.new_pages), lambda: RecordChanges(before, after)).write(
-            writer
-        )
+        changes = writer.insert_pages(list(self.new_pages), lambda: RecordChanges(before, after))
+        changes.write(writer)
         if self._entities_created:
             writer.counters.next_entity += self._entities_created
         for prefix in self.rules_before:
@@ -253,12 +252,7 @@ class Draft:
         wanted: dict[str, tuple[Proposal, str, int]] = {}
         for head, lrus in pages_by_head.items():
             common = rule_set.for_whole_host(head)
-            if common and not trie.is_divided(head):
-                length, owner = trie.longest_of_host(head)
-                if len(common.prefix) > length:
-                    wanted.setdefault(common.prefix, (common, lrus[0], owner))
-                continue
-            for lru in lrus:
+            for lru in lrus if common is None or trie.is_divided(head) else lrus[:1]:
                 proposal = common or rule_set.propose(lru)
                 length, owner = trie.longest(lru)
                 if len(proposal.prefix) > length:
