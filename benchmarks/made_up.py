@@ -4,15 +4,18 @@ import multiprocessing
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from corpuscore.client import Client
 from corpuscore.demo.proxy import serving
 from corpuscore.demo.web import MadeUpWeb
+from corpuscore.memory import Memory
+from corpuscore.memory.graph import all_links, set_places
 from tests.support.servers import ServerProcess, write_config
 
 PAGES_PER_CALL = 1000
@@ -41,10 +44,11 @@ def _play(web, pipe):
 
 
 @contextmanager
-def fresh_server() -> Iterator[ServerProcess]:
+def fresh_server(keep: Path | None = None) -> Iterator[ServerProcess]:
+    """A server on an empty folder, or on the one to `keep`."""
     with (
         tempfile.TemporaryDirectory() as folder,
-        ServerProcess(write_config(Path(folder))) as server,
+        ServerProcess(write_config(keep or Path(folder))) as server,
     ):
         server.client.get_summary()
         yield server
@@ -66,3 +70,11 @@ def encoded_call(client: Client, pages: list) -> Callable[[], object]:
     """An `addPages` whose JSON is already written."""
     params = msgspec.Raw(msgspec.json.encode([pages]))
     return lambda: client.call_for_json("addPages", params)
+
+
+def place_links(folder: Path) -> None:
+    """Give each link of a closed corpus a made-up place, as cleaning its pages would."""
+    with closing(Memory(folder)) as memory, memory.indexing() as writer:
+        for block in all_links(writer):
+            own = block._replace(targets=np.array([1, 2, 3, 3])[block.targets % 4]).split()
+            set_places(writer, dict(zip(block.page_ids.tolist(), own, strict=True)))

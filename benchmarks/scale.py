@@ -7,20 +7,46 @@ import statistics
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from pathlib import Path
 
 import psutil
 
-from benchmarks.made_up import PAGES_PER_CALL, calls, encoded_call, fresh_server, large_web, timed
+from benchmarks.made_up import (
+    PAGES_PER_CALL,
+    calls,
+    encoded_call,
+    fresh_server,
+    large_web,
+    place_links,
+    timed,
+)
 from corpuscore.client import Client
 
 
-def fill(client, pages, total):
-    """Gives the pages a second over the first and the last tenth."""
-    seconds = [timed(encoded_call(client, batch)) for batch in calls(islice(pages, total))]
+def fill(server, web, total):
+    """Index the pages, and print the rate over the first and the last tenth."""
+    client, seconds = server.client, []
+    with ThreadPoolExecutor(1) as sender:  # the next call is made up while this one is answered
+        for batch in calls(web.crawled(total)):
+            call = encoded_call(client, batch)
+            if seconds:
+                seconds[-1].result()
+            seconds.append(sender.submit(timed, call))
+    seconds = [each.result() for each in seconds]
     tenth = max(1, len(seconds) // 10)
-    print(f"Indexing took {sum(seconds):.0f} s.")
-    return [tenth * PAGES_PER_CALL / sum(part) for part in (seconds[:tenth], seconds[-tenth:])]
+    first, last = (tenth * PAGES_PER_CALL / sum(s) for s in (seconds[:tenth], seconds[-tenth:]))
+    print(f"Indexing took {sum(seconds):.0f} s, in {peak_megabytes(server.process.pid)} MB.")
+    print(f"Pages a second: {first:.0f} at first, {last:.0f} at last ({last / first:.0%}).")
+    server.stop()
+    place_links(server.directory / "default")
+    server.start()
+
+
+def more_pages(web, count):
+    """New pages of sites of any size, also for a corpus that has had some before."""
+    rng = random.Random()
+    for site in map(web.site, rng.choices(rng.sample(range(web.sites), 200), k=count)):
+        yield f"{site.home}more/{rng.getrandbits(48):x}", web.links(site, rng.getrandbits(30))
 
 
 def keep_adding(url, batches, stop, added):
@@ -48,10 +74,10 @@ def everyday_calls(client, web, crawled_sites):
     }
 
 
-def while_adding(server, everyday, more_pages):
+def while_adding(server, everyday, batches):
     context = multiprocessing.get_context("spawn")
     stop, added = context.Event(), context.Value("i", 0)
-    adder = context.Process(target=keep_adding, args=(server.url, more_pages, stop, added))
+    adder = context.Process(target=keep_adding, args=(server.url, batches, stop, added))
     adder.start()
     while not added.value:
         time.sleep(0.01)
@@ -93,25 +119,28 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--keep", type=Path, help="a folder for the corpus, to use it again")
     options = parser.parse_args()
     web = large_web(options.seed)
-    pages = web.crawled(options.pages * 2)
-    with fresh_server() as server:
+    with fresh_server(options.keep) as server:
+        if not server.client.get_summary().crawled_pages:
+            fill(server, web, options.pages)
         client = server.client
-        first, last = fill(client, pages, options.pages)
         print(client.get_summary())
-        print(f"Pages a second: {first:.0f} at first, {last:.0f} at last ({last / first:.0%}).")
         everyday = everyday_calls(client, web, range(options.pages // 200))
-        while_adding(server, everyday, list(calls(islice(pages, 40_000))))
+        while_adding(server, everyday, list(calls(more_pages(web, 40_000))))
 
         top = client.get_web_entities(sort="-indegree", limit=1)[0]
         folder = top.homepage + "politics"
         name = f"Splitting the most cited entity ({top.indegree:,} cite it)"
         during(name, lambda: client.declare_web_entity(folder), everyday["setStatus"])
+        during("Joining it again", lambda: client.delete_web_entity(folder), everyday["setStatus"])
         print(f"The server's peak memory so far: {peak_megabytes(server.process.pid)} MB.")
         for method in ("getWebEntities", "getNetwork"):
             whole = lambda method=method: client.call_for_json(method, [])  # noqa: E731
             during(f"The whole of {method}", whole, everyday["setStatus"])
+
+        print(f"The server's peak memory with these: {peak_megabytes(server.process.pid)} MB.")
 
         server.stop()
         size = sum(path.stat().st_size for path in server.directory.rglob("*.sqlite"))

@@ -12,12 +12,8 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
-from benchmarks.made_up import calls, encoded_call, fresh_server, large_web, timed
+from benchmarks.made_up import calls, encoded_call, fresh_server, large_web, place_links, timed
 from corpuscore.client import Client
-from corpuscore.memory import Memory
-from corpuscore.memory.graph import all_links, set_places
 from tests.support.crawling import wait
 from tests.support.web import Reply, Web
 
@@ -61,15 +57,6 @@ def on_disk(first, second):
             print(f"Compared in {seconds[0]:.1f} s, then {seconds[1]:.2f} s: {found.totals}")
             return found
         return None
-
-
-def place_links(folder):
-    """Give each link a place, as cleaning would: a quarter in the text, and half in templates."""
-    with closing(Memory(folder)) as memory, memory.indexing() as writer:
-        for block in list(all_links(writer)):
-            places = np.array([1, 2, 3, 3])[block.targets % 4]
-            own = block._replace(targets=places).split()
-            set_places(writer, dict(zip(block.page_ids.tolist(), own, strict=True)))
 
 
 def in_time(pages):
