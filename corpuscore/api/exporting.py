@@ -1,23 +1,20 @@
 """What the routes of exports share: their formats, their filters and the part that they read."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
-import msgspec
 from aiohttp import web
 
 from corpuscore.api.call import Call
-from corpuscore.api.transfers import entity_filter, query_flag, send_file
+from corpuscore.api.transfers import entity_filter, query_flag, query_value, send_file
 from corpuscore.errors import InvalidInput, quoted
-from corpuscore.exports import (
-    ExportScope,
-    SnapshotScope,
-    listings,
-)
+from corpuscore.exports import ExportScope, SnapshotScope, listings
 from corpuscore.memory.queries.entities import EntityFilter
 from corpuscore.memory.queries.network import WHOLE, NetworkPart
 from corpuscore.network import reading_links
 from corpuscore.shapes.entities import Count
 from corpuscore.shapes.network import LinkFilter
+from corpuscore.shapes.search import PageFilter
 from corpuscore.tables import TABLE_FORMATS, Sheet, write_sheet
 
 
@@ -35,14 +32,18 @@ def read_filters(request: web.Request, *others: str) -> tuple[EntityFilter, Link
     return chosen, LinkFilter(*named, query_flag(request, "partial"))
 
 
-def query_count(request: web.Request, name: str) -> int | None:
-    try:
-        found: int | None = msgspec.convert(
-            request.query.get(name) or None, Count | None, strict=False
-        )
-    except msgspec.ValidationError:
-        raise InvalidInput(f"`{name}` is a count, not {quoted(request.query[name])}.") from None
-    return found
+def page_filter(request: web.Request, *other_parameters: str) -> tuple[PageFilter, str | None]:
+    """Return the page filter (its `lrus` are `lru=` here) and the `query` that chooses entities."""
+    shared = "lru", "language", "since", "until", "duplicates", "partial", "matching", "wave"
+    entities, query = entity_filter(request, *shared, *other_parameters), request.query
+    given: dict[str, Any] = {
+        name: query.get(name) for name in ("language", "since", "until", "matching", "wave")
+    }
+    given |= {
+        name: query_flag(request, name) for name in ("duplicates", "partial") if name in query
+    }
+    only = PageFilter(query.getall("lru", None), entities.status, entities.tags, **given)
+    return only, entities.query
 
 
 def export_chunks(
@@ -57,8 +58,8 @@ def export_chunks(
     `most` is its `limit` if none is given.
     """
     chosen, only = read_filters(request, *NetworkPart._fields, *others)
-    least, limit = query_count(request, "min_cited_by_in") or 0, query_count(request, "limit")
-    part = NetworkPart(least, limit, request.query.get("around") or None)
+    least, limit = (query_value(request, name, Count) for name in ("min_cited_by_in", "limit"))
+    part = NetworkPart(least or 0, limit, request.query.get("around") or None)
     if (snapshot := request.query.get("snapshot")) is not None:
         if only.described():
             raise InvalidInput("A snapshot keeps no pages, so it takes no place, matching or wave.")

@@ -7,13 +7,13 @@ import threading
 from collections.abc import AsyncIterator, Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 from urllib.parse import quote
 
 import msgspec
 from aiohttp import BodyPartReader, web
 
-from corpuscore.api.call import Call
+from corpuscore.api.call import STEP_HEADER, Call
 from corpuscore.errors import InvalidInput, LimitExceeded, StorageError, quoted
 from corpuscore.memory.queries.entities import EntityFilter
 from corpuscore.shapes.entities import TagValues, read_tag_pairs
@@ -62,6 +62,11 @@ async def in_thread(
 
 def json_response(answer: object) -> web.Response:
     return web.Response(body=msgspec.json.encode(answer), content_type="application/json")
+
+
+def step_header(steps: list[int]) -> dict[str, str]:
+    """Return the header that names the last step of the history that a request made, if any."""
+    return {STEP_HEADER: str(steps[-1])} if steps else {}
 
 
 async def send_file(
@@ -138,6 +143,16 @@ def refuse_other_parameters(request: web.Request, *known: str) -> None:
 def query_tags(request: web.Request) -> TagValues | None:
     """Return the tags given as `tag=CATEGORY=VALUE`. No value means any, and `null` none."""
     return read_tag_pairs(request.query.getall("tag", [])) or None
+
+
+def query_value(request: web.Request, name: str, shape: Any) -> Any:
+    """Return a parameter as this type, or None if it is missing or empty."""
+    if not request.query.get(name):
+        return None
+    try:
+        return msgspec.convert(request.query[name], shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"Bad parameter `{name}`: {str(error)[:300]}.") from None
 
 
 def query_flag(request: web.Request, name: str) -> bool:

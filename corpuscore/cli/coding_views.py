@@ -6,6 +6,7 @@ from typing import Any
 from corpuscore.cli.output import cell, print_section, print_table, printable
 from corpuscore.shapes.coding import Codebook, CodedEntity, Coding, CodingResults
 from corpuscore.shapes.history import Step
+from corpuscore.shapes.results.showing import cut
 
 _LONGEST_VALUE = 60
 
@@ -89,8 +90,7 @@ def _print_steps(steps: Sequence[Step]) -> None:
 
 
 def _short(value: str | list[str] | None) -> str:
-    text = cell(value or "(none)")
-    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
+    return cut(cell(value or "(none)"), _LONGEST_VALUE)
 
 
 LISTS: dict[type, Callable[[Any], None]] = {

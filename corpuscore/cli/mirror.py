@@ -24,6 +24,7 @@ from corpuscore.cli.progress import (
 from corpuscore.cli.searching import explain_any_wait, explain_wait_for_links
 from corpuscore.cli.views import show
 from corpuscore.client import COMMANDS, Client
+from corpuscore.shapes.results.columns import is_struct
 
 # What to print for methods whose bare result, such as a number, would be unclear.
 SENTENCES = {
@@ -70,7 +71,7 @@ def _mirrored(function: Callable[..., Any], method: str) -> CommandBody:
     own = [_keyword("as_json", AsJson, False)]
     own += [_keyword("wait", _Wait, False)] if method in _STARTING_CRAWLS else []
     # A method that takes one struct of settings has an option for each of its fields.
-    settings = declared[0] if len(declared) == 1 and _is_struct(declared[0].annotation) else None
+    settings = declared[0] if len(declared) == 1 and is_struct(declared[0].annotation) else None
     if settings:
         declared = [
             _keyword(f.name, f.type, None) for f in msgspec.structs.fields(settings.annotation)
@@ -145,7 +146,3 @@ def _reworded(description: str, options: set[str]) -> str:
 
 def _keyword(name: str, annotation: Any, default: Any) -> Parameter:
     return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-
-
-def _is_struct(shape: Any) -> bool:
-    return isinstance(shape, type) and issubclass(shape, msgspec.Struct)

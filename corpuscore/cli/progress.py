@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from rich.filesize import decimal
 
-from corpuscore.cli.local_files import STANDARD_STREAM, source_of
+from corpuscore.cli.local_files import STANDARD_STREAM, is_standard_output, source_of
 from corpuscore.cli.output import print_table, printable, remark
 from corpuscore.client import Client, Progress
-from corpuscore.errors import NotFound, error_with_code, quoted
+from corpuscore.errors import InvalidInput, NotFound, error_with_code, quoted
 from corpuscore.shapes.crawls import ACTIVE_STATES, CrawlDetails
 from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport
 from corpuscore.shapes.jobs import Job
@@ -185,6 +186,21 @@ def import_with_progress(client: Client, path: Path, options: ImportOptions) -> 
         report = client.import_file(source_of(path), options, progress, name)
     print_remarks(report.name, report)
     return report
+
+
+def export_with_progress(
+    client: Client, what: str, output: Path, lrus: list[str] | None = None, **parameters: Any
+) -> None:
+    """Write an export to a file with a progress bar, or to standard output."""
+    if not output.suffix:
+        raise InvalidInput(f"An extension must give the format, as in {output}.csv.")
+    parameters["lru"] = lrus  # as the routes call it
+    if is_standard_output(output):
+        client.export(what, sys.stdout.buffer, format=output.suffix, **parameters)
+        return
+    with transfer_bar() as progress:
+        client.export(what, output, progress=progress, **parameters)
+    print_written(output)
 
 
 def print_remarks(name: str, found: ImportReport | ImportPreview) -> None:

@@ -94,7 +94,9 @@ class Client(methods.Client):
         source, options, name = _importable(source, options, name)
         report = self.start_import(self.upload(source, name, progress).id, options)
         self.wait_for_job(report.id, lambda job: progress("import", job.done, job.total or None))
-        if (report := self.get_import(report.id)).error:
+        report = self.get_import(report.id)
+        self.last_step = report.step or self.last_step
+        if report.error:
             raise error_with_code(report.error_code, report.error)
         return report
 
@@ -157,6 +159,10 @@ class Client(methods.Client):
         for category, values in plain_tags({} if tags is None else tags).items():
             listed = (values or [""]) if isinstance(values, list) else [values]
             pairs += [tag_pair(category, value) for value in listed]
+        for name in ("group", "against") if what == "keywords" else ():
+            if not isinstance(side := parameters.get(name), str | None):
+                side = prepared(self.call, "an export", name, side, frozenset())
+                parameters[name] = _as_json(side).decode()
         file = quote(f"{what}.{format.lstrip('.').lower()}", safe="")
         query = self._query_of({"status": status, "tag": pairs, **parameters})
         return self.download(f"/export/{file}?{query}", destination, progress)
@@ -240,7 +246,11 @@ def _importable(
     if not is_frame(source):
         return source, options, name
     records, options = for_import(source, msgspec.convert(options or {}, ImportOptions))
-    return msgspec.json.encode(records, enc_hook=as_plain), options, name or "a DataFrame"
+    return _as_json(records), options, name or "a DataFrame"
+
+
+def _as_json(value: Any) -> bytes:
+    return msgspec.json.encode(value, enc_hook=as_plain)
 
 
 def _query(values: Mapping[str, Any]) -> str:
@@ -255,7 +265,7 @@ def _reading(source: Source) -> Iterator[tuple[IO[bytes], int | None]]:
         file: IO[bytes]
         try:
             if is_frame(source):
-                file = io.BytesIO(msgspec.json.encode(records_of(source), enc_hook=as_plain))
+                file = io.BytesIO(_as_json(records_of(source)))
             elif not isinstance(source, str | Path):
                 file = io.BytesIO(source) if isinstance(source, bytes) else source
             elif Path(source).is_dir():

@@ -17,7 +17,7 @@ _ZIP_TIMES = (315532800, 4354819198)  # from 1980 to 2107
 def pack_folder(folder: Path, file: IO[bytes]) -> None:
     """Zip its pages and WARC files under its own name, which may be that of their host."""
     top = Path(folder.resolve().name or "pages")
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         for path in _files(folder):
             name = (top / path.relative_to(folder)).as_posix().encode(errors="replace").decode()
             if ARCHIVE_NAME.search(name):

@@ -155,6 +155,8 @@ class Transport:
             try:
                 if response.status >= 300:
                     self._result(response)  # raises the server's error
+                if step := response.headers.get("Corpuscore-Step"):
+                    self.last_step = int(step)
                 yield response
             finally:
                 if not response.closed:
@@ -185,8 +187,6 @@ class Transport:
         except UnicodeEncodeError as error:
             raise InvalidInput(f"{quoted(error.object)} is not valid Unicode text.") from None
         with self.request("POST", "/rpc", body=body) as response:
-            if step := response.headers.get("Corpuscore-Step"):
-                self.last_step = int(step)
             return self._result(response)
 
     def _result(self, response: urllib3.BaseHTTPResponse) -> msgspec.Raw:

@@ -3,8 +3,9 @@
 from typing import Literal, NamedTuple, get_args
 
 from corpuscore.errors import InvalidInput, quoted
-from corpuscore.shapes.entities import Page, Status, Tags
+from corpuscore.shapes.entities import Page, Status, Statuses, Tags, TagValues
 from corpuscore.shapes.results import Drawable, Frozen, Struct
+from corpuscore.shapes.search import PageFilter
 from corpuscore.shapes.waves import LinkChange
 
 Edge = tuple[int, int, int]
@@ -29,6 +30,12 @@ class LinkFilter(Frozen, frozen=True, omit_defaults=True):
         for name in wanted.difference(PLACES):
             raise InvalidInput(f"{quoted(name)} is not a place. Use {', '.join(PLACES)}.")
         return tuple(place for place in PLACES if place in wanted)
+
+    def of_pages(self, status: Statuses | None, tags: TagValues | None) -> PageFilter:
+        """Return the filter for the text of the pages whose links it reads."""
+        return PageFilter(
+            status=status, tags=tags, partial=self.partial, matching=self.matching, wave=self.wave
+        )
 
     def described(self) -> dict[str, str]:
         """Return what it keeps, for a record or a file's description."""

@@ -10,14 +10,7 @@ from corpuscore.errors import InvalidInput, quoted
 from corpuscore.shapes.results.cells import TAGS_SUFFIX, join_tags
 from corpuscore.shapes.search import ConcordanceLine
 from corpuscore.tables.parquet import write_parquet
-from corpuscore.tables.sheets import (
-    IS_FORMULA,
-    Batch,
-    Sheet,
-    Url,
-    Urls,
-    columns_of,
-)
+from corpuscore.tables.sheets import IS_FORMULA, Batch, Sheet, Url, Urls, columns_of
 
 _LINE_COLUMNS = {"sentence": str, "word": str, "start": int, "end": int, "url": Url, "entity": Url}
 _CONTEXT_COLUMNS = {"left": str, "right": str}
@@ -77,12 +70,12 @@ def _write_json(sheet: Sheet) -> Iterator[bytes]:
     yield b"[]\n" if opening == b"[\n" else b"\n]\n"
 
 
-def _records(sheet: Sheet) -> Iterator[list[msgspec.Struct]]:
+def _records(sheet: Sheet) -> Iterator[list[Any]]:
     """Yield rows shaped as the API gives them. The last columns, of tags, go under one key."""
     fields = [name for name in sheet.columns if not name.endswith(TAGS_SUFFIX)]
     categories = [name.removesuffix(TAGS_SUFFIX) for name in list(sheet.columns)[len(fields) :]]
     has_tags = "prefixes" in fields or "sentence" in fields
-    record = msgspec.defstruct("Record", fields + ["tags"] * has_tags, gc=False)
+    record = _record_maker(fields + ["tags"] * has_tags)
     for batch in sheet.filled_batches():
         columns, tagged = list(batch[: len(fields)]), batch[len(fields) :]
         if has_tags:
@@ -90,6 +83,13 @@ def _records(sheet: Sheet) -> Iterator[list[msgspec.Struct]]:
             rows = range(len(batch[0]))
             columns.append([{name: tags[at] for name, tags in named if tags[at]} for at in rows])
         yield list(map(record, *columns))
+
+
+def _record_maker(keys: list[str]) -> Callable[..., Any]:
+    """A struct is quicker than a dictionary, but cannot have a field named after a tag's value."""
+    if all(map(str.isidentifier, keys)):
+        return msgspec.defstruct("Record", keys, gc=False)
+    return lambda *cells: dict(zip(keys, cells, strict=True))
 
 
 TABLE_FORMATS: dict[str, Callable[[Sheet], Iterator[bytes]]] = {

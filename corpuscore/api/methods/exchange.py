@@ -16,7 +16,6 @@ from corpuscore.shapes.crawls import Id
 from corpuscore.shapes.entities import Count, Statuses, TagValues
 from corpuscore.shapes.exchange import ImportOptions, ImportPreview, ImportReport, MethodsRecord
 from corpuscore.shapes.network import ALL_LINKS, LinkFilter
-from corpuscore.shapes.search import PageFilter
 from corpuscore.text.annotation.record import describe_text
 
 
@@ -73,10 +72,7 @@ def get_methods_record(
 
     To count words, it waits for pages to be cleaned, unless `partial`.
     """
-    pages = PageFilter(
-        status=status, tags=tags, partial=only.partial, matching=only.matching, wave=only.wave
-    )
-    text = describe_text(call.corpus.texts, pages, query)
+    text = describe_text(call.corpus.texts, only.of_pages(status, tags), query)
     crawl = call.config.crawl
     limits = {name: getattr(crawl, name) for name in ("per_host", "timeout", "max_page_size")}
     limits["through_proxy"] = bool(crawl.proxy)

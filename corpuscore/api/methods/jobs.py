@@ -1,4 +1,4 @@
-"""Long jobs: imports, topic studies, trainings and checks. The latest 100 of each are kept."""
+"""Imports, topic studies, trainings, checks and erasures. The latest 100 of each are kept."""
 
 from typing import Literal
 

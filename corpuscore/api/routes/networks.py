@@ -2,18 +2,11 @@
 
 from collections.abc import Iterator
 
-import msgspec
 import numpy as np
 from aiohttp import web
 
 from corpuscore.api.call import Call
-from corpuscore.api.exporting import (
-    export_chunks,
-    query_count,
-    read_filters,
-    read_format,
-    send_table,
-)
+from corpuscore.api.exporting import export_chunks, read_filters, read_format, send_table
 from corpuscore.api.methods.exchange import get_methods_record
 from corpuscore.api.methods.groups import (
     PAIRS_BY_DEFAULT,
@@ -23,7 +16,7 @@ from corpuscore.api.methods.groups import (
 )
 from corpuscore.api.methods.search import count_hits
 from corpuscore.api.registry import route
-from corpuscore.api.transfers import query_flag, send_file
+from corpuscore.api.transfers import query_flag, query_value, send_file
 from corpuscore.db import Ints
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.exports import (
@@ -38,6 +31,8 @@ from corpuscore.exports.figures import MAX_DRAWN, Drawing, Look, draw, write_app
 from corpuscore.memory.queries.network import NetworkPart
 from corpuscore.network import measure, positions
 from corpuscore.network.groups import group_links
+from corpuscore.shapes.crawls import Positive
+from corpuscore.shapes.entities import Count
 from corpuscore.shapes.network import Named, NetworkMeasures
 from corpuscore.shapes.search import PageFilter
 from corpuscore.shapes.text import TextRecord
@@ -110,8 +105,7 @@ async def export_appendix(request: web.Request, call: Call) -> web.StreamRespons
     filters = chosen.status, chosen.query, chosen.tags
 
     def texts() -> Iterator[list[TextRecord]]:
-        pages = PageFilter(None, chosen.status, chosen.tags, partial=only.partial)
-        pages = msgspec.structs.replace(pages, matching=only.matching, wave=only.wave)
+        pages = only.of_pages(chosen.status, chosen.tags)
         with select_pages(call.corpus.texts, pages, chosen.query) as selection:
             yield from text_records(selection, "main")
 
@@ -142,7 +136,8 @@ async def export_groups(request: web.Request, call: Call) -> web.StreamResponse:
     chosen, only = read_filters(request, "table", *_GROUP_TABLES[table])
     if table != "co-cited" and not query.get("category"):
         raise InvalidInput("Name the tag `category` whose groups are compared.")
-    filters, limit = (chosen.status, chosen.query, chosen.tags), query_count(request, "limit")
+    filters = chosen.status, chosen.query, chosen.tags
+    limit = query_value(request, "limit", Count)
     category, cited = query.get("category", ""), query.getall("cited_status", None)
 
     def sheet() -> Sheet:
@@ -157,7 +152,7 @@ async def export_groups(request: web.Request, call: Call) -> web.StreamResponse:
             )
             return groups.cited_sheet(found)
         most = PAIRS_BY_DEFAULT if limit is None else limit
-        least = query_count(request, "min_cited_by") or 2
+        least = query_value(request, "min_cited_by", Positive) or 2
         pairs = get_co_citations(call, *filters, most, cited, least, query.get("lru"), only)
         return groups.co_citation_sheet(pairs)
 

@@ -6,11 +6,12 @@ from aiohttp import web
 
 from corpuscore.api.call import Call
 from corpuscore.api.registry import route
-from corpuscore.api.transfers import in_thread, refuse_other_parameters, send_file
+from corpuscore.api.transfers import in_thread, query_value, refuse_other_parameters, send_file
 from corpuscore.documents import DOCUMENT_TYPES
-from corpuscore.errors import InvalidInput, quoted
+from corpuscore.errors import InvalidInput
 from corpuscore.lru import parse_lru
 from corpuscore.memory.pages import StoredPage, stored_file
+from corpuscore.shapes.entities import Count
 
 _EXTENSIONS: dict[str | None, str] = {kind: name for name, kind in DOCUMENT_TYPES.items()}
 
@@ -21,14 +22,12 @@ async def export_page(request: web.Request, call: Call) -> web.StreamResponse:
     refuse_other_parameters(request, "url", "wave", "version")
     if not request.query.get("url"):
         raise InvalidInput("Name the page, as in /export/page?url=https://example.org/report.pdf.")
-    version = request.query.get("version")
-    if version is not None and not (version.isascii() and version.isdigit() and len(version) < 10):
-        raise InvalidInput(f"`version` is a number, not {quoted(version)}.")
+    version = query_value(request, "version", Count)
 
     def load() -> tuple[StoredPage, bytes]:
         with call.memory.reading(request.query.get("wave")) as reader:
             lru = parse_lru(request.query["url"])
-            return stored_file(reader, lru, None if version is None else int(version))
+            return stored_file(reader, lru, version)
 
     page, body = await in_thread(request, load)
     return await send_file(request, call, _file_name(page), iter([body]))

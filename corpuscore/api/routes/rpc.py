@@ -4,10 +4,10 @@ import asyncio
 
 from aiohttp import web
 
-from corpuscore.api.call import STEP_HEADER, Call
+from corpuscore.api.call import Call
 from corpuscore.api.registry import all_methods, route
 from corpuscore.api.rpc import Dispatcher
-from corpuscore.api.transfers import in_thread
+from corpuscore.api.transfers import in_thread, step_header
 
 _BYTES_PER_WRITE = 1 << 18
 _dispatcher = Dispatcher(all_methods())
@@ -19,7 +19,7 @@ async def rpc(request: web.Request, call: Call) -> web.StreamResponse:
     if (request.content_length or 0) > request.client_max_size:
         raise web.HTTPRequestEntityTooLarge(request.client_max_size)
     answer = await in_thread(request, _dispatcher.answer, await request.read(), call)
-    headers = {STEP_HEADER: str(call.steps[-1])} if call.steps else {}
+    headers = step_header(call.steps)
     if answer is None:
         return web.Response(status=204, headers=headers)
     if len(answer) <= _BYTES_PER_WRITE:

@@ -5,25 +5,34 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import chain
 
-import msgspec
 from aiohttp import web
 
 from corpuscore.api.call import Call
+from corpuscore.api.exporting import read_format
 from corpuscore.api.registry import route
 from corpuscore.api.transfers import (
     entity_filter,
     in_thread,
     json_response,
     query_flag,
+    query_value,
     refuse_other_parameters,
     send_file,
+    step_header,
 )
-from corpuscore.errors import InvalidInput
 from corpuscore.imports.entities import read_urls
 from corpuscore.imports.formats import read_grid
+from corpuscore.memory.curation.history import collecting_steps
 from corpuscore.memory.queries.entities import entities_by_id, entity_ids
 from corpuscore.shapes.topics import LoadedKeywords, Method
-from corpuscore.tables import Sheet, batches_of, plain_name, refuse_skipped, write_sheet
+from corpuscore.tables import (
+    TABLE_FORMATS,
+    Sheet,
+    batches_of,
+    plain_name,
+    refuse_skipped,
+    write_sheet,
+)
 from corpuscore.topics import declare_home_pages, lists, settings
 from corpuscore.trackers import OWNER_COLUMNS, owners_in, replace_owners, study_table
 
@@ -78,16 +87,14 @@ async def export_table(request: web.Request, call: Call) -> web.StreamResponse:
     `status`, `tag`, `query` and `entity` choose others, and `study=true` those of the latest study.
     `method` and `every` are as in `getTracking`. `measure` and `significant=true` keep those rows.
     """
-    name, format = request.query.get("table", "differences"), request.match_info["format"]
+    format = read_format(request, "topics", *TABLE_FORMATS)
+    name = request.query.get("table", "differences")
     options = "table", "entity", "study", "method", "every", "measure", "significant"
     chosen, lrus = entity_filter(request, *options), request.query.getall("entity", [])
     study, every = query_flag(request, "study"), query_flag(request, "every")
     if chosen.status is None and not study and not lrus:
         chosen = replace(chosen, status="IN")
-    try:
-        method = msgspec.convert(request.query.get("method"), Method | None)
-    except msgspec.ValidationError:
-        raise InvalidInput("`method` is html or browser.") from None
+    method = query_value(request, "method", Method)
     measure, significant = request.query.get("measure"), query_flag(request, "significant")
     asked = {"measure": measure, "significant": significant}
     where = {column: value for column, value in asked.items() if value}
@@ -118,4 +125,7 @@ def _rows(call: Call, data: bytes, columns: Mapping[str, tuple[str, ...]]) -> li
 
 
 async def _load_body(request: web.Request, load: Callable[[bytes], object]) -> web.Response:
-    return json_response(await in_thread(request, load, await request.read()))
+    with collecting_steps() as made:
+        response = json_response(await in_thread(request, load, await request.read()))
+    response.headers.update(step_header(made))
+    return response

@@ -7,15 +7,15 @@ import msgspec
 from aiohttp import web
 
 from corpuscore.api.call import Call
+from corpuscore.api.exporting import page_filter, read_format
 from corpuscore.api.methods.keywords import get_keywords, get_word_list
 from corpuscore.api.methods.search import get_collocates, get_frequencies
 from corpuscore.api.registry import route
-from corpuscore.api.routes.text import page_filter, query_value
-from corpuscore.api.transfers import query_flag, send_file
+from corpuscore.api.transfers import query_flag, query_value, send_file
 from corpuscore.errors import InvalidInput
 from corpuscore.shapes.keywords import Keyword, Side, WordCount, WordList
 from corpuscore.shapes.search import Collocate, EntityFrequency, PeriodFrequency, TagFrequency
-from corpuscore.tables import Sheet, batches_of, columns_of, write_sheet
+from corpuscore.tables import TABLE_FORMATS, Sheet, batches_of, columns_of, write_sheet
 
 _FREQUENCY_TABLES: dict[str, Any] = {
     "entities": EntityFrequency,
@@ -126,7 +126,7 @@ def _word_sheet(found: WordList) -> Sheet:
 async def _send(
     request: web.Request, call: Call, name: str, sheet: Callable[[], Sheet]
 ) -> web.StreamResponse:
-    format = request.match_info["format"]
+    format = read_format(request, name, *TABLE_FORMATS)
 
     def chunks() -> Iterator[bytes]:
         yield from write_sheet(sheet(), format)

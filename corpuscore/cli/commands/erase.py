@@ -9,6 +9,7 @@ from corpuscore.cli.options import AsJson, with_client
 from corpuscore.cli.output import print_json, printable, remark
 from corpuscore.cli.progress import watch_job
 from corpuscore.client import Client
+from corpuscore.errors import counted
 from corpuscore.shapes.waves import Erasure
 
 
@@ -31,27 +32,27 @@ def erase(
     """
     erasure = client.erase_web_entity(prefix, preview=True)
     name = printable(client.get_entity_details(prefix).name)
-    outcome = f"Erasing {name} removes {_counted(erasure)}."
+    outcome = f"Erasing {name} removes {_what_goes(erasure)}."
     if not preview:
         if not yes:
             remark(outcome)
             typer.confirm("This cannot be undone. Erase it?", abort=True, err=True)
         erasure = client.erase_web_entity(prefix)
-        outcome = f"Job {erasure.id} is erasing {name}: {_counted(erasure)}."
+        outcome = f"Job {erasure.id} is erasing {name}: {_what_goes(erasure)}."
     if erasure.id is not None and (wait or client.is_private):
         try:
             watch_job(client, erasure.id)
         except KeyboardInterrupt:
             remark("The erasure goes on whenever a server has the corpus open.")
             raise
-        outcome = f"Erased {name}: {_counted(erasure)}."
+        outcome = f"Erased {name}: {_what_goes(erasure)}."
     if as_json:
         print_json(erasure)
     else:
         print(outcome)
 
 
-def _counted(erasure: Erasure) -> str:
+def _what_goes(erasure: Erasure) -> str:
     counts = {
         "page": erasure.pages,
         "version": erasure.versions,
@@ -59,4 +60,4 @@ def _counted(erasure: Erasure) -> str:
         "annotation": erasure.annotations,
         "screenshot": erasure.screenshots,
     }
-    return ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for what, count in counts.items())
+    return ", ".join(counted(count, what) for what, count in counts.items())

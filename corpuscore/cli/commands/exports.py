@@ -1,14 +1,12 @@
 """`corpuscore export`."""
 
 import inspect
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from corpuscore.cli.app import group
-from corpuscore.cli.local_files import is_standard_output
 from corpuscore.cli.options import (
     CommandBody,
     MatchingOption,
@@ -24,10 +22,9 @@ from corpuscore.cli.options import (
     with_client,
     with_parameters,
 )
-from corpuscore.cli.progress import print_written, transfer_bar
+from corpuscore.cli.progress import export_with_progress
 from corpuscore.cli.searching import explain_any_wait, explain_wait_for_links, with_page_filter
 from corpuscore.client import Client
-from corpuscore.errors import InvalidInput
 from corpuscore.shapes.network import MEASURES
 from corpuscore.shapes.topics import TOPIC_TABLES
 
@@ -47,17 +44,6 @@ _Snapshot = Annotated[str | None, option("NAME", "As this snapshot keeps it.")]
 _Weighted = Annotated[
     bool | None, typer.Option("--weighted", help="Count an edge for its hyperlinks.")
 ]
-
-
-def _write_export(client: Client, what: str, output: Path, **parameters: Any) -> None:
-    if not output.suffix:
-        raise InvalidInput(f"An extension must give the format, as in {output}.csv.")
-    if is_standard_output(output):
-        client.export(what, sys.stdout.buffer, format=output.suffix, **parameters)
-        return
-    with transfer_bar() as progress:
-        client.export(what, output, progress=progress, **parameters)
-    print_written(output)
 
 
 def _link_filter(
@@ -80,7 +66,7 @@ def _export(declaration: CommandBody, *more: CommandBody) -> None:
     ) -> None:
         (explain_any_wait if what == "methods" else explain_wait_for_links)(client, extra)
         tags = parse_tags(tag or [])
-        _write_export(client, what, output, status=status, tags=tags, query=query, **extra)
+        export_with_progress(client, what, output, status=status, tags=tags, query=query, **extra)
 
     *shared, _ = inspect.signature(run).parameters.values()
     own = (p for each in (declaration, *more) for p in inspect.signature(each).parameters.values())
@@ -219,8 +205,7 @@ def text(
 ) -> None:
     """The clean text, as .jsonl, as plain files in a .zip, or in vertical format as .vert."""
     explain_any_wait(client, only)
-    lrus = only.pop("lrus", None)  # the route calls this parameter `lru`
-    _write_export(client, "text", output, query=query, mode=mode, lru=lrus, **only)
+    export_with_progress(client, "text", output, query=query, mode=mode, **only)
 
 
 @_export

@@ -9,7 +9,7 @@ import typer
 from corpuscore.cli.app import app
 from corpuscore.cli.options import AsJson, option, parse_tags, with_client
 from corpuscore.cli.output import print_json, print_table, remark
-from corpuscore.cli.progress import print_written
+from corpuscore.cli.progress import export_with_progress
 from corpuscore.cli.searching import explain_any_wait, with_page_filter
 from corpuscore.client import Client
 from corpuscore.errors import InvalidInput, quoted
@@ -44,10 +44,8 @@ def keywords(
     explain_any_wait(client, only)
     asked: dict[str, Any] = {"n": n, "limit": limit, "min_entities": min_entities, "lemmas": lemmas}
     if output:
-        written = [side and msgspec.json.encode(side).decode() for side in sides]
-        asked |= {"lru": only.pop("lrus", None), **only}
-        client.export("keywords", output, group=written[0], against=written[1], **asked)
-        print_written(output)
+        asked |= {"group": sides[0], "against": sides[1]}
+        export_with_progress(client, "keywords", output, **(asked | only))
         return
     found = client.get_keywords(*sides, **(asked | only))
     if as_json:

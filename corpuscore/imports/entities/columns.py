@@ -8,6 +8,7 @@ from corpuscore.errors import InvalidInput, quoted
 from corpuscore.imports.entities.headers import (
     DERIVED,
     EXPECTED_NAMES,
+    MEASURED,
     NAMES,
     Rows,
     header_row,
@@ -162,6 +163,8 @@ class _Columns:
         if self._lists_pages:
             return self._tagged
         derived = DERIVED if "prefixes" in self.places else frozenset()
+        if derived and "pagerank" in self.plain:
+            derived |= MEASURED
         return self._tagged | {
             at: self.names[at]
             for at in self._unused()

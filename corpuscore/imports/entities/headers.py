@@ -5,6 +5,7 @@ from unicodedata import normalize
 
 from corpuscore.imports.formats import has_address, is_explicit
 from corpuscore.shapes.exchange import Role
+from corpuscore.shapes.network import MEASURES
 from corpuscore.tables import TAGS_SUFFIX, plain_name
 
 Rows = list[tuple[int, list[str]]]
@@ -86,6 +87,7 @@ DERIVED = frozenset(
         "crawlstate",
         "crawlreason",
         "erased",
+        "linkfilter",
         "crawlingstatus",
         "indexingstatus",
         "updatedat",
@@ -96,6 +98,8 @@ DERIVED = frozenset(
         "hyphelastmodificationtimestamp",
     ]
 ).union(NAMES["prefixes"], NAMES["created_at"])
+# In an export of measures. Without a PageRank beside it, a `community` is somebody's own tag.
+MEASURED = frozenset([*MEASURES, "community", "weighted", "betweennesssample"])
 
 
 def header_row(rows: Rows, expected: frozenset[str]) -> int | None:

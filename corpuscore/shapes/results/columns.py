@@ -73,7 +73,7 @@ def shape_of(rows: Sequence[Any]) -> Any:
     return kinds.pop() if len(kinds) == 1 else object
 
 
-def columns_of(rows: Sequence[Any], tags: list[entities.Tags] | None = None) -> Columns:
+def flat_columns(rows: Sequence[Any], tags: list[entities.Tags] | None = None) -> Columns:
     """Return rows as columns. What is nested gets names like `peek.title`, and tags come last.
 
     A row that is None is empty in each column. `tags` are for rows that have none of their own.
@@ -116,7 +116,7 @@ def _flat(columns: Columns, shape: Any) -> Columns:
         kinds = set(map(type, values)) - {NoneType}
         if is_struct(declared) or (kinds and all(k is dict or is_struct(k) for k in kinds)):
             nested = Rows(values, declared if is_struct(declared) else None)
-            inner = columns_of(nested) if any(values) or is_struct(declared) else {}
+            inner = flat_columns(nested) if any(values) or is_struct(declared) else {}
             flat |= {f"{name}.{key}": column for key, column in inner.items()}
         else:
             flat[name] = values

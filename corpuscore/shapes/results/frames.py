@@ -15,8 +15,8 @@ from corpuscore.shapes.results.cells import fingerprint
 from corpuscore.shapes.results.columns import (
     WITHOUT_TAGS,
     Columns,
-    columns_of,
     field_types,
+    flat_columns,
     is_struct,
     shape_of,
     tables_of,
@@ -85,7 +85,7 @@ def _table(result: Any, name: str | None) -> tuple[Columns, Any]:
     rows = tables[name or next(iter(tables))] if tables else _rows(result)
     shape = shape_of(rows)
     read_tags = getattr(rows, "read_tags", None) if shape in WITHOUT_TAGS and rows else None
-    columns = columns_of(rows, read_tags and read_tags(list(rows)))
+    columns = flat_columns(rows, read_tags and read_tags(list(rows)))
     if isinstance(shape, type) and issubclass(shape, Entity):
         columns["fingerprint"] = [row and fingerprint(row) for row in rows]
     if tables and shape == Edge:

@@ -24,7 +24,7 @@ from corpuscore.shapes import (
     waves,
 )
 from corpuscore.shapes.results import Rows
-from corpuscore.shapes.results.columns import columns_of, is_struct, shape_of, tables_of
+from corpuscore.shapes.results.columns import flat_columns, is_struct, shape_of, tables_of
 
 _ENTITY = "id name status pages crawled_pages indegree outdegree lru tags"
 # For shapes too wide to show whole. A narrow terminal loses the last columns first.
@@ -141,7 +141,7 @@ def _table(rows: Sequence[Any], field: str, limit: int) -> _Table:
     if chosen := _OWN_COLUMNS.get(shape) or COLUMNS.get(shape):
         columns = {name: [getattr(row, name, None) for row in first] for name in chosen.split()}
     else:
-        columns = columns_of(first)
+        columns = flat_columns(first)
     if shape is search.ConcordanceLine:
         columns["sentence"] = [_around_word(line) for line in first]
     kept = dict(islice(columns.items(), _MOST_COLUMNS))
@@ -167,7 +167,7 @@ def _text_table(table: _Table) -> str:
     padded: list[list[str]] = []
     room, widest = _LINE, max(_CELL, 2 * _LINE // (len(table.columns) + 1))
     for name, cells in table.columns.items():
-        texts = [_cut(text, widest) for text in (name, *cells)]
+        texts = [cut(text, widest) for text in (name, *cells)]
         width = max(map(_width, texts))
         if (room := room - width - 2) < -2:
             break
@@ -222,7 +222,7 @@ def _brief(value: Any) -> str:
             return f"[{', '.join([*map(_brief, value[:_ITEMS]), *more])}]"
         pairs = (f"{_brief(key)}: {_brief(each)}" for key, each in islice(value.items(), _ITEMS))
         return f"{{{', '.join([*pairs, *more])}}}"
-    return repr(_cut(value, _FIELD)) if isinstance(value, str) else _cut(repr(value), _FIELD)
+    return repr(cut(value, _FIELD)) if isinstance(value, str) else cut(repr(value), _FIELD)
 
 
 def _first_items(value: Any) -> Any:
@@ -234,12 +234,12 @@ def _first_items(value: Any) -> Any:
     return dict(islice(value.items(), _ITEMS)) | {"…": more}
 
 
-def _cut(text: str, length: int) -> str:
+def cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def _escaped(text: str, length: int) -> str:
-    return escape(_cut(text, length))
+    return escape(cut(text, length))
 
 
 def _width(text: str) -> int:
