@@ -7,7 +7,7 @@ import threading
 from collections.abc import AsyncIterator, Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 from urllib.parse import quote
 
 import msgspec
@@ -152,7 +152,9 @@ def query_value(request: web.Request, name: str, shape: Any) -> Any:
     try:
         return msgspec.convert(request.query[name], shape, strict=False)
     except msgspec.ValidationError as error:
-        raise InvalidInput(f"Bad parameter `{name}`: {str(error)[:300]}.") from None
+        is_choice = get_origin(shape) is Literal
+        cause = f"Use {', '.join(get_args(shape))}" if is_choice else str(error)[:300]
+        raise InvalidInput(f"`{name}` cannot be {quoted(request.query[name])}. {cause}.") from None
 
 
 def query_flag(request: web.Request, name: str) -> bool:
