@@ -156,6 +156,8 @@ def _may_be_account(lru: str) -> bool:
 def _account(lru: str) -> str:
     """Return the prefix of the account that a page is in, by the forms that many hosts share."""
     head = head_of(lru)
+    if head == lru:
+        return ""
     found = _HANDLE(lru, len(head)) or (_HAS_HOME_FOLDERS(head) and _HOME_FOLDER(lru, len(head)))
     found = found or (_IS_FEDERATED(head) and _FEDERATED(lru, len(head)))
     return lru[: found.end()] if found else ""

@@ -83,6 +83,10 @@ def unescape(text: str) -> str:
     return text.replace("&amp;", "&")
 
 
+def unescape_attribute(value: str) -> str:
+    return unescape(value.replace("&quot;", '"')) if "&" in value else value
+
+
 def _flatten(document: Document) -> None:
     """Fill the document's lists of text nodes and elements from its pieces."""
     texts, gaps, names = document.texts, document.gaps, document.names

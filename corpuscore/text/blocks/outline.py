@@ -1,7 +1,7 @@
 """Which text nodes each element of a document holds, and which of them a reader sees."""
 
 import re
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,7 @@ _KINDS = {
     "table": "table",
     "row": "tr",
     "dialog": "dialog",
+    "area": "area",
 }
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(_KINDS, start=1)}
 _KIND_OF = {name: _KIND_NUMBERS[kind] for kind in _KINDS for name in _KINDS[kind].split()}
@@ -54,7 +55,19 @@ class Outline:
         self.ends: Integers = np.array(document.ends, np.int64)
         self._kinds = np.fromiter(map(_KIND_OF.get, document.names, repeat(0)), np.int64)
         self._inside = covered(self._kinds, self.starts, self.ends, len(_KINDS) + 1, self.count)
-        self.hidden: Flags = self._hidden(document.tags)  # for each text node
+        self._tags, seen = document.tags, dict[str, int]()
+        self._first_alike = np.fromiter(map(seen.setdefault, self._tags, count()), np.int64)
+        self.hidden: Flags = self._hidden()  # for each text node
+
+    def distinct_tags(self, elements: Integers) -> tuple[list[str], Integers]:
+        """Return these elements' tags, each once, and the position there of each element's.
+
+        A page repeats most of its tags, so what is read from a tag is read from these.
+        """
+        alike, is_used = self._first_alike[elements], np.zeros(len(self._tags), bool)
+        is_used[alike] = True
+        tags = list(map(self._tags.__getitem__, is_used.nonzero()[0].tolist()))
+        return tags, is_used.cumsum()[alike] - 1
 
     def elements(self, kind: str) -> Flags:
         chosen: Flags = self._kinds == _KIND_NUMBERS[kind]
@@ -65,15 +78,13 @@ class Outline:
         row: Flags = self._inside[_KIND_NUMBERS[kind]]
         return row
 
-    def _hidden(self, tags: list[str]) -> Flags:
+    def _hidden(self) -> Flags:
         """Mark what attributes hide, unless it holds the headline: a script will show that."""
-        hidden, headline = np.zeros(self.count, bool), self.inside("h1")
-        with_text = (self.ends > self.starts).nonzero()[0].tolist()
-        suspects = [
-            element
-            for element in with_text
-            if (" style=" in (tag := tags[element]) or " hidden=" in tag) and _HIDDEN(tag)
-        ]
+        hidden, headline, tags = np.zeros(self.count, bool), self.inside("h1"), self._tags
+        with_text = (self.ends > self.starts).nonzero()[0]
+        distinct, numbers = self.distinct_tags(with_text)
+        hides = [(" style=" in tag or " hidden=" in tag) and _HIDDEN(tag) for tag in distinct]
+        suspects = with_text[np.array(hides, bool)[numbers]].tolist()
         dialogs = np.flatnonzero(self.elements("dialog")).tolist()
         for element in suspects + [each for each in dialogs if ' open="' not in tags[each]]:
             held = slice(self.starts[element], self.ends[element])

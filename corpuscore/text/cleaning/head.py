@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from corpuscore.text.blocks import Document, unescape
+from corpuscore.text.blocks import Document, unescape_attribute
 
 _KEYS = re.compile(r' (property|name|itemprop|http-equiv)="([^"]*)').findall
 _LANGUAGE = re.compile(r'[ :]lang="([a-zA-Z]{2,3})(?:[-_]([a-zA-Z]{2}))?\b').search
@@ -28,7 +28,7 @@ def read_head(document: Document) -> Head:
     for name, tag in zip(document.names[:400], document.tags, strict=False):
         if name == "meta":
             if content := tag.partition(' content="')[2].partition('"')[0]:
-                content = _unescape_attribute(content)
+                content = unescape_attribute(content)
                 for attribute, key in _KEYS(tag):
                     key = key.lower()
                     if key in _AUTHOR_KEYS:
@@ -43,7 +43,3 @@ def read_head(document: Document) -> Head:
     title = meta.get("og:title") or document.tree.title or ""
     description = meta.get("og:description") or meta.get("description") or ""
     return Head(" ".join(title[:500].split()), description[:1000], language, meta, region, authors)
-
-
-def _unescape_attribute(value: str) -> str:
-    return unescape(value.replace("&quot;", '"'))

@@ -11,7 +11,7 @@ import numpy as np
 
 from corpuscore.documents import base_url, link_targets
 from corpuscore.shapes.network import PLACES
-from corpuscore.text.blocks import Blocks, Flags, Floats, Integers, unescape
+from corpuscore.text.blocks import Blocks, Flags, Floats, Integers, unescape_attribute
 from corpuscore.text.words import running_texts, split_sentences
 
 CONTENT, OTHER, TEMPLATE = (PLACES.index(name) + 1 for name in ("content", "other", "template"))
@@ -25,22 +25,7 @@ _NAVIGATION = re.compile(
 ).search
 _COMMENTS = re.compile(r"comment(?!ar[yi])|disqus|discussion|replies").search
 _CONTAINERS = frozenset(
-    [
-        "aside",
-        "center",
-        "div",
-        "footer",
-        "header",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "section",
-        "span",
-        "table",
-        "td",
-        "ul",
-    ]
+    "aside center div footer header menu nav ol p section span table td ul".split()  # noqa: SIM905
 )
 _HREF, _REL, _ALT, _TITLE = (
     re.compile(f' {name}="([^"]*)"').search
@@ -60,11 +45,10 @@ class Links:
 
     def __init__(self, blocks: Blocks) -> None:
         self._blocks, self._document, outline = blocks, blocks.document, blocks.outline
-        tags = self._document.tags
-        linking = (at for at, name in enumerate(self._document.names) if name in ("a", "area"))
-        found = [(at, _text(href)) for at in linking if (href := _HREF(tags[at]))]
-        self.elements: Integers = np.array([at for at, _ in found], np.int64)
-        self.hrefs = [href for _, href in found]
+        linking = np.flatnonzero(outline.elements("link") | outline.elements("area"))
+        found = list(map(_HREF, map(self._document.tags.__getitem__, linking.tolist())))
+        self.elements: Integers = linking[np.array(found, bool)]
+        self.hrefs = [_text(href) for href in found if href]
         self._starts, self._ends = outline.starts[self.elements], outline.ends[self.elements]
         # The blocks that each one has text in, or for an image, the block that it is set within.
         self.firsts = np.searchsorted(blocks.bounds, self._starts, "right") - 1
@@ -184,11 +168,13 @@ class Links:
         # What holds most of the text wraps the page, whatever it is called.
         is_part = running[held_to] - running[held_from] <= running[-1] / 2
         lasts = np.searchsorted(self.elements, ends)
-        articles_end = 0
-        for element in np.flatnonzero(lasts > firsts).tolist():
-            if (name := document.names[element]) == "article":
+        holders, articles_end = np.flatnonzero(lasts > firsts), 0
+        tags, numbers = outline.distinct_tags(holders)
+        roles = np.array(list(map(_role, tags)), object)[numbers]
+        has_role = roles.astype(bool)
+        for element, role in zip(holders[has_role].tolist(), roles[has_role], strict=True):
+            if role == "article":
                 articles_end = max(articles_end, document.ends[element])
-            if name not in _CONTAINERS or not (role := _role(name, document.tags[element])):
                 continue
             is_in_article = document.starts[element] < articles_end
             if is_part[element] and not (role == "frame" and is_in_article):
@@ -201,8 +187,10 @@ class Links:
 
 
 @lru_cache(maxsize=8192)
-def _role(name: str, tag: str) -> str | None:
+def _role(tag: str) -> str | None:
     """Tell from its tag what an element is for. An article may have a `frame` of its own."""
+    if (name := tag.partition(" ")[0]) not in _CONTAINERS:
+        return name if name == "article" else None
     labels = " ".join(_LABELS(tag)).lower() if tag != name else ""
     if labels and _COMMENTS(labels):
         return "comments"
@@ -212,7 +200,7 @@ def _role(name: str, tag: str) -> str | None:
 
 
 def _text(attribute: re.Match[str] | None) -> str:
-    return unescape(attribute[1].replace("&quot;", '"')) if attribute else ""
+    return unescape_attribute(attribute[1]) if attribute else ""
 
 
 def _length(text: str) -> int:

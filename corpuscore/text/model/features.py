@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import count as count_from
 from zlib import crc32
 
 import numpy as np
@@ -79,17 +78,14 @@ def _names(blocks: Blocks, layout: Layout) -> tuple[Integers, Integers, Integers
 
     Last comes, for each kind of cue, whether each block lies in an element named with one.
     """
-    all_tags = blocks.document.tags
-    with_text = list(map(all_tags.__getitem__, layout.elements.tolist()))
-    numbers = dict(zip(dict.fromkeys(with_text), count_from(), strict=False))
-    chosen = np.fromiter(map(numbers.__getitem__, with_text), np.int64, len(with_text))
-    attributes = "".join(_USEFUL_ATTRIBUTES.findall(" <" + " <".join(numbers)))
+    tags, chosen = blocks.outline.distinct_tags(layout.elements)
+    attributes = "".join(_USEFUL_ATTRIBUTES.findall(" <" + " <".join(tags)))
     words = chars.scan(_KRDWRD_CLASS.sub("", attributes).split("<")[1:], camel_case=True)
     owners, hashes, stems = words.owners, words.hashes, words.stems
-    if len(words.offsets) != len(numbers) + 1:  # an attribute whose name begins with `<`
+    if len(words.offsets) != len(tags) + 1:  # an attribute whose name begins with `<`
         owners, hashes = owners[:0], hashes[:0]
-    tag_names = np.array([crc32(tag.partition(" ")[0].encode()) for tag in numbers])
-    lengths = np.bincount(owners, minlength=len(numbers))
+    tag_names = np.array([crc32(tag.partition(" ")[0].encode()) for tag in tags])
+    lengths = np.bincount(owners, minlength=len(tags))
     picked = spans((np.cumsum(lengths) - lengths)[chosen], lengths[chosen])
     elements = np.arange(len(chosen))
     holders = np.concatenate([elements, np.repeat(elements, lengths[chosen])])

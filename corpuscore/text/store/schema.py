@@ -178,6 +178,9 @@ _VIRTUAL_TABLES = {
 def _add_virtual_tables(writer: Transaction) -> None:
     for name, definition in _VIRTUAL_TABLES.items():
         writer.sql(f"CREATE VIRTUAL TABLE IF NOT EXISTS {name} USING {definition}")
+    # With the default of 1 MB, one batch of long pages is written as many segments and merged.
+    for name in ("search_words", "search_counts"):
+        writer.sql(f"INSERT INTO {name} ({name}, rank) VALUES ('hashsize', {16 << 20})")
 
 
 def _populate(writer: Transaction) -> None:
