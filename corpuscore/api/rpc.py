@@ -21,7 +21,7 @@ from corpuscore.api.monitoring import record_call
 from corpuscore.api.registry import RpcMethod
 from corpuscore.errors import CorpuscoreError, InvalidInput, LimitExceeded, counted, quoted
 from corpuscore.memory.curation.history import collecting_steps
-from corpuscore.shapes.encoded import encode
+from corpuscore.shapes.encoded import Json, encode
 
 logger = logging.getLogger(__name__)
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INTERNAL_ERROR = -32700, -32600, -32601, -32603
@@ -47,25 +47,26 @@ class Dispatcher:
             for name in (method.name, *method.aliases)
         }
 
-    def answer(self, body: bytes, call: Call) -> bytes | None:
-        """Return the response to a call or a batch, or None if it held only notifications."""
+    def answer(self, body: bytes, call: Call) -> list[bytes]:
+        """Return the parts of the response to a call or a batch. Notifications have none."""
         try:
             message = msgspec.json.decode(body.removeprefix(BOM_UTF8), type=Raw)
         except (ValueError, RecursionError):
             cause = "The request is not valid JSON, or is nested too deeply."
-            return error_response(PARSE_ERROR, "Parse error", cause)
+            return [error_response(PARSE_ERROR, "Parse error", cause)]
         if memoryview(message)[0] != ord("["):
             return self._answer_one(message, call)
         members = msgspec.json.decode(message, type=list[Raw])
         if not members:
-            return error_response(INVALID_REQUEST, "Invalid Request", "The batch is empty.")
+            return [error_response(INVALID_REQUEST, "Invalid Request", "The batch is empty.")]
         if len(members) > (limit := call.config.server.max_batch):
             cause = f"A batch may hold {limit:,} calls at most, and this one has {len(members):,}."
-            return error_response(LimitExceeded.code, cause)
+            return [error_response(LimitExceeded.code, cause)]
         answers = [answer for member in members if (answer := self._answer_one(member, call))]
-        return b"[%b]" % b",".join(answers) if answers else None
+        parts = [part for answer in answers for part in (b",", *answer)]
+        return [b"[", *parts[1:], b"]"] if answers else []
 
-    def _answer_one(self, member: Raw, call: Call) -> bytes | None:
+    def _answer_one(self, member: Raw, call: Call) -> list[bytes]:
         try:
             request = msgspec.json.decode(member, type=_Request)
         except ValueError:
@@ -73,7 +74,7 @@ class Dispatcher:
                 'A request is an object with "jsonrpc": "2.0", a "method" string and, if it'
                 ' has them, "params" as an array or object and "id" as a string or number.'
             )
-            return error_response(INVALID_REQUEST, "Invalid Request", cause)
+            return [error_response(INVALID_REQUEST, "Invalid Request", cause)]
         fields = {"method": request.method, "params": request.params or []}
         response: Any = dispatch_to_serializable(
             fields if request.id is UNSET else fields | {"id": request.id},
@@ -85,7 +86,10 @@ class Dispatcher:
         if response and response.get("error", {}).get("code") == METHOD_NOT_FOUND:
             cause = f"There is no method {quoted(request.method)}. rpc.discover lists them."
             response["error"]["data"] = cause
-        return encode(response) if response else None
+        if response and "result" in response:
+            id_ = encode(response["id"])
+            return [b'{"jsonrpc":"2.0","result":', *response["result"], b',"id":%b}' % id_]
+        return [encode(response)] if response else []
 
 
 def error_response(code: int, message: str, cause: str | None = None) -> bytes:
@@ -107,7 +111,7 @@ def _run(method: RpcMethod, call: Call, /, *positional: Raw, **named: Raw) -> Re
             result = method.call(call, bind(method, positional, named))
         if made:
             call.steps.extend(made)
-        return Success(Raw(encode(result)))
+        return Success(result.parts if isinstance(result, Json) else [encode(result)])
     except CorpuscoreError as error:
         outcome = "refused"
         return Error(error.code, str(error))

@@ -78,7 +78,7 @@ class StoredHtml(NamedTuple):
 
     @property
     def is_document(self) -> bool:
-        return "/" in (self.encoding or "")
+        return is_document_encoding(self.encoding)
 
     @property
     def size(self) -> int:
@@ -92,6 +92,11 @@ class StoredHtml(NamedTuple):
             return to_unicode(body, encoding)
         media_type, _, codec = encoding.partition(";")
         return document_as_html(media_type, body, codec)
+
+
+def is_document_encoding(encoding: str | None) -> bool:
+    """Return whether a stored page's `encoding` names a media type, and not the codec of HTML."""
+    return "/" in (encoding or "")
 
 
 def read_response(response: Response, page: P, with_documents: bool = True) -> P:

@@ -1,5 +1,6 @@
 """JSON that is already written."""
 
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 import msgspec
@@ -11,15 +12,26 @@ class Json(Generic[T]):
     """The JSON text of a `T`.
 
     SQLite writes large answers without holding the interpreter's lock. Passing its text on
-    untouched is what keeps them from freezing other callers.
+    untouched is what keeps them from freezing other callers. A long one stays in parts, which
+    are sent in turn, since even copying it whole would.
     """
 
-    def __init__(self, text: bytes, shape: type[T]) -> None:
-        self.text = text
+    def __init__(self, text: bytes | list[bytes], shape: type[T]) -> None:
+        self.parts = text if isinstance(text, list) else [text]
         self.shape = shape
+
+    @property
+    def text(self) -> bytes:
+        return b"".join(self.parts)
 
     def decode(self) -> T:
         return msgspec.json.decode(self.text, type=self.shape)
+
+
+def as_one_array(arrays: Iterable[bytes]) -> list[bytes]:
+    """Return the parts of one JSON array that has the items of all these."""
+    parts = [part for array in arrays if array != b"[]" for part in (b",", array[1:-1])]
+    return [b"[", *parts[1:], b"]"]
 
 
 def encode(value: object) -> bytes:

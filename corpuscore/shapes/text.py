@@ -4,6 +4,7 @@ from typing import Literal
 
 from corpuscore.shapes.results import Struct
 
+SENTENCE_STOPS = ".!?。！？।؟۔։።"
 Mode = Literal["main", "prose"]
 DateSource = Literal["json-ld", "meta", "markup", "url", "text", "document"]
 

@@ -46,7 +46,7 @@ def ask():
         call = SimpleNamespace(
             config=Config(), require=lambda access: None, release=lambda: None, ran=ask.ran
         )
-        answer = dispatcher.answer(body, call)
+        answer = b"".join(dispatcher.answer(body, call)) or None
         return answer and json.loads(answer, object_hook=lambda o: o.pop("data", 0) * 0 or o)
 
     ask.ran = []
@@ -162,7 +162,7 @@ def test_bad_parameters_are_named(ask, params, cause):
 def test_faults_are_logged_and_not_sent(method, caplog):
     dispatcher = Dispatcher([RpcMethod(method, FUNCTIONS[method], "any")])
     call = SimpleNamespace(require=lambda access: None, release=lambda: None)
-    answer = dispatcher.answer(json.dumps(request(method, id=1)).encode(), call)
+    answer = b"".join(dispatcher.answer(json.dumps(request(method, id=1)).encode(), call))
     assert json.loads(answer)["error"].keys() == {"code", "message"}
     assert b"-32603" in answer and b"secret" not in answer and b"object" not in answer
     assert "Traceback" in caplog.text

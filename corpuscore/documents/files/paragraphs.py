@@ -6,12 +6,13 @@ from functools import cached_property
 from corpuscore.documents.files.bidi import HAS_RIGHT_TO_LEFT
 from corpuscore.documents.files.content import Paragraph
 from corpuscore.documents.files.layout import Block, Line, usual_height
+from corpuscore.shapes.text import SENTENCE_STOPS
 
 STARTS_ITEM = re.compile(
     r"[•◦▪■●○‣·*\uf000-\uf0ff]|(?:[-–]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\])\s"
 ).match
 _HYPHENS = "\ufffe\xad-\u2010"
-_ENDS_SENTENCE = tuple(".!?:。！？؟")
+_ENDS_SENTENCE = tuple(SENTENCE_STOPS + ":")
 _IS_ADDRESS = re.compile(r"https?:|www\.").search
 _IS_REST_OF_ADDRESS = re.compile(
     r"(?!https?:|www\.)(?:/|[\w%~.-]*\w[/_=?&#]|[\w-]+\.[a-z]{2,4}\b)"

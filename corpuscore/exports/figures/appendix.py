@@ -68,7 +68,8 @@ def write_appendix(
         shown = {node.lru for node in drawing.measures.nodes}
         yield from ("".join(_page(p) for p in pages if p.entity in shown) for pages in texts)
     yield (
-        f'</main><script type="application/json" id="links">{edges_as_json(drawing.edges).decode()}'
+        '</main><script type="application/json" id="links">'
+        f"{edges_as_json(drawing.edges).text.decode()}"
         f'</script>\n<script type="module">{script}</script></body></html>\n'
     )
 

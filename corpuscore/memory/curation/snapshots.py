@@ -15,7 +15,7 @@ from corpuscore.memory.curation.labels import checked_name
 from corpuscore.memory.graph import search_text
 from corpuscore.memory.queries import weight_changes
 from corpuscore.memory.queries.entities import WITH_COUNTS, columns
-from corpuscore.memory.queries.network import all_edges, edges_as_json
+from corpuscore.memory.queries.network import all_edges, edges_as_json, network_as_json
 from corpuscore.memory.schema.core import entities
 from corpuscore.memory.schema.history import snapshots
 from corpuscore.shapes.encoded import Json
@@ -71,7 +71,7 @@ def list_all(reader: Reader) -> list[Snapshot]:
 
 def network_of(reader: Reader, name: str) -> Json[SnapshotNetwork]:
     nodes, edges = _state(reader, name)
-    return Json(b'{"nodes":%b,"edges":%b}' % (nodes, edges_as_json(edges)), SnapshotNetwork)
+    return Json(network_as_json(nodes, edges_as_json(edges).parts), SnapshotNetwork)
 
 
 def look_at(reader: Reader, name: str) -> dict[int, SnapshotNode]:

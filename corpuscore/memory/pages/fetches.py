@@ -9,6 +9,7 @@ from msgspec.structs import astuple
 from sqlalchemy import ColumnElement, Integer, func, select
 
 from corpuscore.db import IDS, Ints, among, as_objects, ints, iso, json_text
+from corpuscore.documents import is_document_encoding
 from corpuscore.memory import Reader, Writer
 from corpuscore.memory.schema.core import prefixes
 from corpuscore.memory.schema.fetches import fetches
@@ -42,8 +43,8 @@ class FetchRecord(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def is_document(self) -> bool:
-        """Whether its body is a PDF or the like, whose `encoding` names a media type."""
-        return "/" in (self.encoding or "")
+        """Whether its body is a PDF or the like."""
+        return is_document_encoding(self.encoding)
 
     @property
     def has_body(self) -> bool:

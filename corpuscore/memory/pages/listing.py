@@ -14,7 +14,7 @@ from corpuscore.memory.pages.fetches import pages_with
 from corpuscore.memory.schema.core import entities
 from corpuscore.memory.schema.fetches import fetches
 from corpuscore.memory.schema.pages import pages
-from corpuscore.shapes.encoded import Json, encode
+from corpuscore.shapes.encoded import Json, as_one_array, encode
 from corpuscore.shapes.entities import Page
 
 _PAGES_PER_QUERY = 5000
@@ -57,10 +57,8 @@ def read_pages(reader: Reader, page_ids: Sequence[int]) -> list[Page]:
 def pages_as_json(reader: Reader, page_ids: Sequence[int]) -> Json[list[Page]]:
     """Like `read_pages`, as JSON, with few pages in memory at a time."""
     starts = range(0, len(page_ids), _PAGES_PER_QUERY)
-    parts = (
-        encode(read_pages(reader, page_ids[at : at + _PAGES_PER_QUERY]))[1:-1] for at in starts
-    )
-    return Json(b"[%b]" % b",".join(parts), list[Page])
+    batches = (read_pages(reader, page_ids[at : at + _PAGES_PER_QUERY]) for at in starts)
+    return Json(as_one_array(map(encode, batches)), list[Page])
 
 
 def page_ids_in_order(

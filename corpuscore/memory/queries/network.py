@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from sqlalchemy import Select, select
 
 from corpuscore.db import (
+    IDS,
     PACKED,
     Ints,
     among,
@@ -15,6 +16,7 @@ from corpuscore.db import (
     as_json,
     count_each,
     distinct,
+    group_starts,
     ints,
     joined,
 )
@@ -30,12 +32,13 @@ from corpuscore.memory.graph import (
 from corpuscore.memory.pages.listing import read_pages
 from corpuscore.memory.queries.entities import WITH_COUNTS, EntityFilter, columns, entity_id
 from corpuscore.memory.schema.core import entities, entity_counts, entity_links
-from corpuscore.shapes.encoded import Json, encode
+from corpuscore.shapes.encoded import Json, as_one_array, encode
 from corpuscore.shapes.entities import Statuses, parse_statuses
 from corpuscore.shapes.network import CitedPage, Link, Network, Node
 from corpuscore.system.cancellation import check_cancelled
 
 _EDGES_AT_ONCE, _NODES_AT_ONCE, _SOURCES_AT_ONCE = 10_000, 2000, 500
+_EDGES_PER_QUERY = 500_000
 _ALL = -1  # SQLite's word for no limit
 
 
@@ -88,22 +91,14 @@ def _load_edges_of(reader: Reader, entity_id: int) -> None:
         reader.write_rows("INSERT INTO temp.entity_links VALUES {}", own)
 
 
-def edges_as_json(edges: Ints) -> bytes:
+def edges_as_json(edges: Ints) -> Json[list[list[int]]]:
     """Encode edges a few at a time, so that other threads can take the GIL."""
-    starts = range(0, len(edges), _EDGES_AT_ONCE)
-    return b"[%b]" % b",".join(
-        encode(edges[at : at + _EDGES_AT_ONCE].tolist())[1:-1] for at in starts
-    )
+    batches = (edges[at : at + _EDGES_AT_ONCE] for at in range(0, len(edges), _EDGES_AT_ONCE))
+    return Json(as_one_array(encode(some.tolist()) for some in batches), list[list[int]])
 
 
-def edges_among(ids: Select[Any] | None) -> Select[int, int, int]:
-    """Return a query for the edges among the entities that `ids` selects, or among all."""
-    if ids is None:
-        return select(entity_links)
-    # Adding 0 stops SQLite from probing for every pair of ids.
-    return select(entity_links).where(
-        entity_links.c.source.in_(ids), (entity_links.c.target + 0).in_(ids)
-    )
+def network_as_json(nodes: bytes, edges: list[bytes]) -> list[bytes]:
+    return [b'{"nodes":', nodes, b',"edges":', *edges, b"}"]
 
 
 def edge_blocks(reader: Reader, size: int = 20_000) -> Iterator[Ints]:
@@ -159,7 +154,7 @@ def as_links(reader: Reader, edges: Ints, limit: int | None) -> Json[list[Link]]
         "SELECT json_extract(value, '$[0]') AS source, json_extract(value, '$[1]') AS target,"
         " json_extract(value, '$[2]') AS weight FROM json_each(?)"
     )
-    return _named_links(reader, rows, edges_as_json(heaviest).decode())
+    return _named_links(reader, rows, edges_as_json(heaviest).text.decode())
 
 
 def nodes_of(reader: Reader, ids: Ints) -> Iterator[Node]:
@@ -230,13 +225,26 @@ def _network_of(reader: Reader, ids: Select[Any] | None) -> Json[Network]:
     if ids is not None:
         nodes = nodes.where(entities.c.id.in_(ids))
     if (edges := reader.edges) is None:
-        listed = reader.value(as_arrays(edges_among(ids)))
-    elif ids is None:
-        listed = edges_as_json(edges)
+        listed = as_one_array(_stored_edges_as_json(reader, ids))
     else:
-        listed = edges_as_json(edges[np.isin(edges[:, :2], reader.column(ids)).all(axis=1)])
-    parts = reader.objects(nodes, Node).text, listed
-    return Json(b'{"nodes":%b,"edges":%b}' % parts, Network)
+        kept = slice(None) if ids is None else np.isin(edges[:, :2], reader.column(ids)).all(axis=1)
+        listed = edges_as_json(edges[kept]).parts
+    return Json(network_as_json(reader.objects(nodes, Node).text, listed), Network)
+
+
+def _stored_edges_as_json(reader: Reader, ids: Select[Any] | None) -> Iterator[bytes]:
+    """Yield arrays of the edges among these entities, or all. SQLite writes no text over 1 GB."""
+    citing = select(*entity_counts.c["id", "outdegree"]).where(entity_counts.c.outdegree > 0)
+    query = select(entity_links).where(entity_links.c.source.in_(select(IDS)))
+    if ids is not None:
+        citing = citing.where(entity_counts.c.id.in_(ids))
+        # Adding 0 stops SQLite from probing for every pair of ids.
+        query = query.where((entity_links.c.target + 0).in_(ids))
+    rows = reader.rows(citing.order_by(entity_counts.c.id))
+    sources, degrees = np.array(rows, np.int64).reshape(-1, 2).T
+    for some in np.split(sources, group_starts(degrees.cumsum() // _EDGES_PER_QUERY)[1:]):
+        check_cancelled()
+        yield reader.value(as_arrays(query), ids=as_json(some))
 
 
 def page_links(reader: Reader, source: int, target: int, limit: int | None) -> Ints:

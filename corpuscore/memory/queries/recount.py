@@ -76,13 +76,13 @@ def _counts(reader: Reader, advance: Advance) -> Iterator[Discrepancy]:
     owners, size = reader.owners, reader.counters.next_entity
     edges = all_edges(reader)
     keys, weights = pair_keys(edges[:, 0], edges[:, 1]), np.zeros(len(edges) + 1, np.int64)
-    linking, links, unknown = [], 0, []
+    keys, linking, links, unknown = np.append(keys, np.iinfo(np.int64).max), [], 0, []
     for block in all_links(reader):
         advance(links, reader.counters.page_links, "Counting links")
         sources, targets = owners[block.sources], owners[block.targets]
         found = pair_keys(sources, targets)[sources != targets]
         places = np.searchsorted(keys, found)
-        known = np.append(keys, -1)[places] == found
+        known = keys[places] == found
         np.add.at(weights, places[known], 1)
         unknown.append(distinct(found[~known]))
         linking.append(block.page_ids)

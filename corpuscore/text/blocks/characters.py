@@ -7,13 +7,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from corpuscore.shapes.text import SENTENCE_STOPS
 from corpuscore.text.blocks.outline import Integers
 
 LOWER, UPPER, CASELESS, WIDE, DIGIT, BLANK, STOP, COMMA, COLON, QUOTE, MONEY, BAR, OTHER = range(13)
 CLASS_COUNT = 13
 
 _PUNCTUATION = {
-    STOP: ".!?。！？।؟۔։።",
+    STOP: SENTENCE_STOPS,
     COMMA: ",;，、；،",
     COLON: ":：",
     QUOTE: "\"'“”‘’„「」«»",

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from corpuscore.documents import StoredHtml
-from corpuscore.shapes.text import Mode, Tag
+from corpuscore.shapes.text import SENTENCE_STOPS, Mode, Tag
 from corpuscore.text.blocks import Flags, Floats, Integers
 from corpuscore.text.cleaning import krdwrd
 from corpuscore.text.cleaning.language import detect_language
@@ -14,7 +14,7 @@ from corpuscore.text.cleaning.page import Page
 from corpuscore.text.model import Model
 from corpuscore.text.records import Metadata, Template
 
-_SENTENCE_ENDS = tuple('.!?:;。！？؟।"”»')
+_SENTENCE_ENDS = tuple(SENTENCE_STOPS + ':;"”»')
 _MIN_SENTENCE, _MIN_PARAGRAPH = 20, 100
 
 

@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 _SAMPLE_SIZES = (5, 12, 24)
 # For so long, a crawl's first pages wait for the full sample, or they would be cleaned four times.
 _PATIENCE_SECONDS = 60
-_IS_HTML = func.coalesce(sources.c.encoding, "").not_like("%/%")
+_IS_HTML = func.coalesce(sources.c.encoding, "").not_like("%/%")  # see `is_document_encoding`
 
 
 @dataclass

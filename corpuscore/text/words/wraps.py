@@ -10,13 +10,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from corpuscore.shapes.text import SENTENCE_STOPS
 from corpuscore.text.blocks import LINE, Blocks, Flags
 from corpuscore.text.words.abbreviations import goes_on
 from corpuscore.text.words.tokens import has_unspaced
 
 _AS_SPACE, _AS_NOTHING = "\u2028", "\u2029"
 _SPACED_WRAP = re.compile(f"{_AS_SPACE} *")
-_ENDS_SENTENCE = re.compile(r"[.!?…。！？؟۔।։።][\"'”’»)」』）\s]*\Z").search
+_ENDS_SENTENCE = re.compile(rf"[{SENTENCE_STOPS}…][\"'”’»)」』）\s]*\Z").search
 _OPENS_ITEM = re.compile(r"[-–—•*·>#]|\w{1,2}[.)]\s|\w+[:-][\s/]").match
 # A comma, or an article or a preposition, which most languages keep short.
 _LEFT_HANGING = re.compile(r"(?:[,，、،]|\s[a-zà-ÿа-яά-ώ]{1,3})\Z").search
