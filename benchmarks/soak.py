@@ -23,7 +23,7 @@ from corpuscore.client import Client
 from corpuscore.demo.pages import page_html
 from corpuscore.demo.proxy import answer
 from corpuscore.demo.web import SECTIONS, MadeUpWeb
-from corpuscore.errors import NotFound, Unavailable
+from corpuscore.errors import LimitExceeded, NotFound, Unavailable
 from corpuscore.jobs import INTERRUPTED
 from corpuscore.shapes.crawls import ACTIVE_STATES
 from corpuscore.shapes.entities import STATUSES
@@ -32,6 +32,7 @@ from tests.support.servers import ServerProcess, run_cli, write_config
 WEB = MadeUpWeb(sites=20_000, articles=3000, links_per_page=60)
 SITES_A_STUDY = 3
 PATIENCE_SECONDS = 300
+PEEK_TRIES = 5  # a kill loses the peeks that are under way
 
 
 class Retrying:
@@ -46,7 +47,7 @@ class Retrying:
             try:
                 with Client(self.server.url, token=self.token) as client:
                     return call(client)
-            except Unavailable:
+            except (Unavailable, LimitExceeded):  # a killed worker looks like a crashed parser
                 if time.monotonic() > deadline:
                     raise
                 time.sleep(0.5)
@@ -144,17 +145,14 @@ class Researcher:
         return prospect.peek
 
     def peek(self, site):
-        lru, asked = self.client.get_web_entity(site.home).lru, None
-
-        def answered():
-            nonlocal asked
-            if asked is not self.server.process:  # waiting peeks do not outlive their server
-                asked = self.server.process
-                self.client.peek(lru)
-            return self.peek_of(site)
-
-        peek = wait_for(f"a peek at {site.home}", answered)
-        assert site.name in (peek.title or ""), f"the peek at {site.home} is {peek}"
+        lru = self.client.get_web_entity(site.home).lru
+        for _ in range(PEEK_TRIES):
+            self.client.peek(lru)
+            wait_for(f"a peek at {site.home}", lambda: not self.client.peek([]))
+            if (peek := self.peek_of(site)) and not peek.error:
+                break
+            self.counts["peeks asked again"] += 1
+        assert peek and site.name in (peek.title or ""), f"the peek at {site.home} is {peek}"
         assert not self.fetched(site), f"the peek at {site.home} stored a page"
         self.counts["peeks"] += 1
 
