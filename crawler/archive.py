@@ -10,12 +10,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from email.utils import format_datetime
 
-from corpuscore.documents import REDIRECTS
+from corpuscore.documents import REDIRECTS, http_date
 from corpuscore.lru import resolve_url
 from corpuscore.shapes.fetching import Failure, FetchOptions, Task, Want
 from crawler.answers import Answer, FetchFailed
 from crawler.live import LiveWeb
-from crawler.mementos import archive_key, http_date, parse_memento_url, targets_of_link_header
+from crawler.mementos import archive_key, parse_memento_url, targets_of_link_header
 
 MAX_HOPS = 8
 CACHED_PART_BYTES = 20_000_000

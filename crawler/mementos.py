@@ -2,8 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 # The archive's own part, which holds a date, and then the original URL.
 _MEMENTO_URL = re.compile(
@@ -57,14 +55,6 @@ def targets_of_link_header(headers: list[tuple[str, str]], relation: str) -> lis
         if (found := _RELATION.search(parameters))
         and relation in (found[1] or found[2] or "").lower().split()
     ]
-
-
-def http_date(text: str | None) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(text or "")
-    except (ValueError, OverflowError):
-        return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def archive_key(url: str) -> str:

@@ -4,12 +4,12 @@ import asyncio
 import time
 import zlib
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 
 from corpuscore.documents import (
     MAX_SITEMAP_SIZE,
     REDIRECTS,
     Response,
+    http_date,
     parse_sitemap,
     read_response,
     read_status_and_headers,
@@ -92,7 +92,5 @@ def seconds_to_wait(retry_after: str) -> float | None:
     retry_after = retry_after.strip()
     if retry_after.isascii() and retry_after.isdigit():
         return float(retry_after[:12])
-    try:
-        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
-    except (ValueError, OverflowError):
-        return None
+    until = http_date(retry_after)
+    return max(0.0, until.timestamp() - time.time()) if until else None

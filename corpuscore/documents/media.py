@@ -2,6 +2,8 @@
 
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
 from corpuscore.shapes.fetching import Headers
 
@@ -45,6 +47,15 @@ def extension_of(url: str) -> str:
 def header_of(headers: Headers, name: str) -> str | None:
     """Return the value of the last header with this lower-case name, as browsers take it."""
     return next((value for key, value in reversed(headers) if key.lower() == name), None)
+
+
+def http_date(text: str | None) -> datetime | None:
+    """Read a header's date, which is in UTC unless it names a zone."""
+    try:
+        moment = parsedate_to_datetime(text or "")
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def is_html_type(content_type: str) -> bool:

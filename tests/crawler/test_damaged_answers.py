@@ -4,6 +4,8 @@ import asyncio
 import gzip
 import os
 import random
+import time
+from unittest.mock import patch
 
 import pytest
 
@@ -111,3 +113,15 @@ def test_an_archives_answers():
         check(await make_record(Task(URL), answer))
 
     each_round(attempt)
+
+
+@pytest.mark.parametrize("form", ["%a, %d %b %Y %H:%M:%S -0000", "%a %b %d %H:%M:%S %Y"])
+def test_a_retry_date_without_a_zone_is_in_utc_wherever_the_crawler_runs(form):
+    headers = [("Retry-After", time.strftime(form, time.gmtime(time.time() + 7200)))]
+    try:
+        with patch.dict(os.environ, TZ="JST-9"):
+            time.tzset()
+            record = asyncio.run(make_record(Task(URL), Answer(503, headers, b"", 0)))
+    finally:
+        time.tzset()
+    assert 7000 < record.retry_after <= 7200
