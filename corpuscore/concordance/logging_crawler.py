@@ -8,6 +8,7 @@ from collections.abc import Generator
 from corpuscore.concordance.crawler import LASTING_ERRORS, ConcordanceCrawler
 from corpuscore.concordance.progress_file import Line
 from corpuscore.errors import CorpuscoreError
+from corpuscore.shapes.results.showing import printable
 
 logger = logging.getLogger("corpuscore.concordance")
 logger.setLevel(logging.INFO)
@@ -50,8 +51,8 @@ class LoggingCrawler(ConcordanceCrawler):
 
     def _log(self, level: int, message: str) -> None:
         # Links come from the web, and must not reach a terminal as control codes.
-        printable = "".join(c if c.isprintable() else " " for c in message)
+        message = printable(message)
         if self.allow_logging and logger.hasHandlers():
-            logger.log(level, "%s", printable)
+            logger.log(level, "%s", message)
         elif self.allow_logging:
-            print(printable, file=sys.stderr)
+            print(message, file=sys.stderr)

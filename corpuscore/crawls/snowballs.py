@@ -44,12 +44,7 @@ _DERIVED: dict[str, ColumnElement[Any]] = {
     "pages": select(func.coalesce(func.sum(crawls.c.pages), 0)).where(_OWN).scalar_subquery(),
     **{name: iso(snowballs.c[name]) for name in ("started_at", "finished_at")},
 }
-_SHOWN = select(
-    *(
-        (_DERIVED[name] if name in _DERIVED else snowballs.c[name]).label(name)
-        for name in Snowball.__struct_fields__
-    )
-).order_by(snowballs.c.id)
+_SHOWN = table.select_fields(Snowball, snowballs, _DERIVED).order_by(snowballs.c.id)
 
 
 class Sources(NamedTuple):

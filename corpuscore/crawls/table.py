@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
-from sqlalchemy import ColumnElement, case, func, literal_column, select
+from sqlalchemy import ColumnElement, Select, Table, case, func, literal_column, select
 
 from corpuscore.crawls.plan import Plan
 from corpuscore.crawls.reasons import Reason
@@ -54,12 +54,19 @@ _DERIVED: dict[str, ColumnElement[Any]] = {
     "can_discard": (crawls.c.can_discard == 1) & ~IS_ACTIVE,
     **{name: iso(crawls.c[name]) for name in ("created_at", "started_at", "finished_at")},
 }
-_SHOWN = select(
-    *(
-        (_DERIVED[name] if name in _DERIVED else crawls.c[name]).label(name)
-        for name in CrawlDetails.__struct_fields__
-    )
-).select_from(crawls.outerjoin(entities, entities.c.id == crawls.c.entity_id))
+
+
+def select_fields(
+    shape: type[msgspec.Struct], stored: Table, derived: dict[str, ColumnElement[Any]]
+) -> Select[Any]:
+    """Select each field of a shape: a derived value, or else the column of its name."""
+    columns = dict(stored.c.items()) | derived
+    return select(*(columns[name].label(name) for name in shape.__struct_fields__))
+
+
+_SHOWN = select_fields(CrawlDetails, crawls, _DERIVED).select_from(
+    crawls.outerjoin(entities, entities.c.id == crawls.c.entity_id)
+)
 
 
 def read_crawls(
@@ -102,13 +109,17 @@ def latest_revision(reader: Reader) -> int:
     return int(reader.value(select(_NEXT_REVISION))) - 1
 
 
+def refuse_erased(reader: Reader, entity_ids: Iterable[int]) -> None:
+    for record in load_records(reader, reader.erased.intersection(entity_ids)).values():
+        raise Conflict(f"{quoted(record.name)} is erased. Set it IN to crawl it again.")
+
+
 def add(writer: Writer, entity_ids: Sequence[int], plan: Plan, **columns: object) -> list[int]:
     """Queue a crawl of each entity, which makes a DISCOVERED one IN unless not `is_present`."""
     if not entity_ids:
         return []
+    refuse_erased(writer, entity_ids)
     records = load_records(writer, entity_ids)
-    for entity_id in writer.erased.intersection(entity_ids):
-        raise Conflict(f"{quoted(records[entity_id].name)} is erased. Set it IN to crawl it again.")
     if columns.get("is_present", True):
         promote_discovered(writer, entity_ids)
     first = int(writer.value(select(func.coalesce(func.max(crawls.c.id), 0)))) + 1

@@ -7,7 +7,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from corpuscore.crawls.plan import check_can_render
-from corpuscore.crawls.policies.start_pages import start_pages
 from corpuscore.crawls.policies.walls import WallWatch
 from corpuscore.crawls.reasons import Reason, of_error
 from corpuscore.crawls.running.opening import corpus_options
@@ -16,6 +15,7 @@ from corpuscore.errors import Conflict, LimitExceeded, Unavailable
 from corpuscore.fetching import MAX_REDIRECTS, Fetcher, Session, origins_of, too_many_redirects
 from corpuscore.lru import lru_to_url, parse_lru, url_to_lru
 from corpuscore.memory import Memory
+from corpuscore.memory.curation import start_pages
 from corpuscore.memory.graph import load_records, owners_of_pages
 from corpuscore.memory.pages import confirm_walls, taken_as_is
 from corpuscore.shapes.crawls import StartPageCheck

@@ -42,9 +42,7 @@ _DERIVED: dict[str, ColumnElement[Any]] = {
     **{name: _of_crawls(func.sum(crawls.c[name])) for name in ("pages", "errors")},
     **{name: iso(waves.c[name]) for name in ("starts_at", "started_at", "finished_at")},
 }
-_SHOWN = select(
-    *((_DERIVED[n] if n in _DERIVED else waves.c[n]).label(n) for n in Wave.__struct_fields__)
-).order_by(waves.c.id)
+_SHOWN = table.select_fields(Wave, waves, _DERIVED).order_by(waves.c.id)
 
 
 class WaveRequest(msgspec.Struct, frozen=True):
@@ -101,8 +99,7 @@ def begin(
     if not (waiting := members(writer) if request.lrus is None else request.lrus):
         raise InvalidInput("The wave has no web entity to crawl. Name some, or set some IN.")
     named = load_records(writer, owners_of_prefixes(writer, request.lrus or []).values())
-    for entity_id in writer.erased.intersection(named):
-        raise Conflict(f"{quoted(named[entity_id].name)} is erased. Set it IN to crawl it again.")
+    table.refuse_erased(writer, named)
     outsiders = [record.lru for record in named.values() if record.status in _OUTSIDE]
     row = {
         "name": name,

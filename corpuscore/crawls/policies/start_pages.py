@@ -1,10 +1,7 @@
 """Where a crawl starts."""
 
 from corpuscore.memory import Reader
-from corpuscore.memory.curation import start_pages
 from corpuscore.memory.pages import find_pages
-
-__all__ = ["as_crawled_before", "start_pages"]
 
 
 def as_crawled_before(reader: Reader, lrus: list[str]) -> list[str]:

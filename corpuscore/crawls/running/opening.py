@@ -10,7 +10,7 @@ from corpuscore.crawls import table
 from corpuscore.crawls.plan import Plan, read_settings
 from corpuscore.crawls.policies import sitemaps
 from corpuscore.crawls.policies.cookies import CookieFile, GivenCookies
-from corpuscore.crawls.policies.start_pages import as_crawled_before, start_pages
+from corpuscore.crawls.policies.start_pages import as_crawled_before
 from corpuscore.crawls.reasons import ENTITY_GONE
 from corpuscore.crawls.running import endings, frontier
 from corpuscore.crawls.running.offered import OfferedPages
@@ -19,7 +19,7 @@ from corpuscore.db import among, ints
 from corpuscore.fetching import Fetcher
 from corpuscore.lru import parse_lru
 from corpuscore.memory import Memory, Reader, Writer
-from corpuscore.memory.curation import typed_hosts
+from corpuscore.memory.curation import start_pages, typed_hosts
 from corpuscore.memory.graph import ensure_pages, load_records
 from corpuscore.memory.schema.core import entity_counts
 from corpuscore.memory.schema.crawls import crawls
