@@ -2,9 +2,9 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from sqlalchemy import func, select
@@ -12,21 +12,15 @@ from sqlalchemy import func, select
 from corpuscore.db import Ints, distinct, ints, joined
 from corpuscore.documents import StoredHtml
 from corpuscore.errors import CorpuscoreError
-from corpuscore.lru import default_name, lru_to_url, twin_key
+from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader
 from corpuscore.memory.graph import lrus_of, stored_links
 from corpuscore.memory.pages import load_bodies, load_fetches, matched_to, pages_with
 from corpuscore.memory.schema.core import entities
-from corpuscore.prospects.features import Features, Flags
-from corpuscore.prospects.pages import (
-    Content,
-    Mention,
-    Words,
-    endings_of,
-    read_citing_page,
-    site_term,
-    words_in,
-)
+from corpuscore.prospects.addresses import NO_ADDRESSES, Addresses
+from corpuscore.prospects.citers import Citers
+from corpuscore.prospects.features import Features, occurrences
+from corpuscore.prospects.pages import Content, Mention, read_citing_page
 from corpuscore.prospects.peeks import Peeked, Peeks
 from corpuscore.system.pool import WorkerPool
 from corpuscore.text.records import PAGE_SECONDS
@@ -34,21 +28,10 @@ from corpuscore.text.store import sampling_key
 
 PAGES_READ, PAGES_PER_ENTITY = 600, 8
 _MENTIONS_PER_ENTITY = 20
-_PAGES_AT_ONCE, _PAGES_IF_HURRIED = 64, 32
+_BODIES_AT_ONCE, _PAGES_IF_HURRIED = 64, 32
 _FEWEST_WORDS = 5
-_LINK_COLUMNS = (
-    "source",
-    "target",
-    "coalesce(content, 0) > 0",
-    "coalesce(template, 0) >= weight",
-)
-
-
-class Address(NamedTuple):
-    words: Words
-    terms: Ints
-    site: int
-    sampling_key: int
+_IDS_AT_ONCE = 200_000
+_LEAST_COST = 256 << 10
 
 
 class ReadPage(NamedTuple):
@@ -59,24 +42,17 @@ class ReadPage(NamedTuple):
 
 @dataclass
 class Citations:
-    """What the crawled sites say of each entity. Arrays are by entity id, or by link."""
+    """What the crawled sites say of each entity."""
 
     size: int
-    sources: Ints
-    targets: Ints
-    is_in_text: Flags
-    is_in_template: Flags
-    """Whether every hyperlink of the link stands in a template."""
-    sites: Ints
-    sampling_keys: Ints
-    addresses: dict[int, Address]
+    addresses: Addresses
     mentions: dict[int, list[Mention]]
     crawled: dict[int, list[Content]]
     names: Features
     """The words of an entity's address and of the anchors that lead to it."""
     sentences: Features
     near: Features
-    citers: Features
+    citers: Citers
 
 
 @dataclass
@@ -97,8 +73,8 @@ class EvidenceCache:
         self._lock = threading.Lock()
         self._held: tuple[object, object, Evidence] | None = None
         self._lacks_pages = False
-        self._addresses: dict[str, Address] = {}
-        self._pages: dict[tuple[int, int | None], ReadPage | None] = {}
+        self._addresses = NO_ADDRESSES
+        self._pages: dict[tuple[int, int], ReadPage | None] = {}
 
     def get(self, reader: Reader, is_hurried: bool) -> Evidence:
         """If `is_hurried` and many pages have yet to be read, do without those."""
@@ -117,70 +93,52 @@ class EvidenceCache:
 
     def _citations(self, reader: Reader, is_hurried: bool) -> Citations:
         size, owners = reader.counters.next_entity, reader.owners
-        lrus = dict(reader.rows(select(entities.c.id, entities.c.lru)))
-        self._addresses = {lru: self._addresses.get(lru) or _address(lru) for lru in lrus.values()}
-        addresses = {id_: self._addresses[lru] for id_, lru in lrus.items()}
-        sites, keys = np.zeros((2, size), np.int64)
-        sites[ints(addresses)] = [address.site for address in addresses.values()]
-        keys[ints(addresses)] = [address.sampling_key for address in addresses.values()]
-
+        self._addresses = addresses = self._addresses.updated(reader)
+        pages = self._read(reader, _sample(reader, addresses.sampling_keys), is_hurried)
         crawled, mentions = defaultdict(list), defaultdict[int, list[Mention]](list)
-        for page_id, page in self._read(reader, _sample(reader, keys), is_hurried).items():
+        for page_id, page in pages.items():
             crawled[source := int(owners[page_id])].append(page.content)
             known = [id_ for id_ in page.mentions if id_ < len(owners)]
             for cited, target in zip(known, owners[known].tolist(), strict=True):
                 if target != source and len(mentions[target]) < _MENTIONS_PER_ENTITY:
                     mentions[target].append(page.mentions[cited])
-        names = {id_: address.terms for id_, address in addresses.items()}
-        sentences, near = {}, {}
+        anchors, sentences, near = {}, {}, {}
         for id_, said in mentions.items():
-            if id_ in names:
-                names[id_] = joined([names[id_], *(each.anchor.terms for each in said)])
+            if id_ in addresses.lrus:
+                anchors[id_] = joined(each.anchor.terms for each in said)
                 near[id_] = joined(each.near.terms for each in said)
                 sentences[id_] = joined(each.sentence.terms for each in said)
-
-        gathered = ", ".join(f"json_group_array({column})" for column in _LINK_COLUMNS)
-        sources, targets, in_text, in_template = map(
-            ints,
-            reader.sql_json(
-                f"SELECT json_array({gathered})"
-                " FROM entity_links LEFT JOIN placed_links USING (source, target)"
-            ),
-        )
+        ids, terms = occurrences(anchors)
         return Citations(
             size=size,
-            sources=sources,
-            targets=targets,
-            is_in_text=in_text > 0,
-            is_in_template=in_template > 0,
-            sites=sites,
-            sampling_keys=keys,
             addresses=addresses,
             mentions=dict(mentions),
             crawled=dict(crawled),
-            names=Features.of(size, names),
+            names=Features(size, joined([addresses.ids, ids]), joined([addresses.terms, terms])),
             sentences=Features.of(size, sentences),
             near=Features.of(size, near),
-            citers=Features(size, targets, sources),
+            citers=Citers(reader),
         )
 
     def _read(self, reader: Reader, page_ids: list[int], is_hurried: bool) -> dict[int, ReadPage]:
         """Read pages in the workers, unless their present bodies have been read before."""
         records, pool = load_fetches(reader, page_ids), self._workers.interactive
-        keys = [(id_, records[id_].body_id) for id_ in page_ids]
+        keys = [(id_, records[id_].body_id or 0) for id_ in page_ids]
         unread = [key for key in keys if key not in self._pages]
         self._lacks_pages = is_hurried and len(unread) > _PAGES_IF_HURRIED
-        for start in range(0, 0 if self._lacks_pages else len(unread), _PAGES_AT_ONCE):
-            some = dict(unread[start : start + _PAGES_AT_ONCE])
-            lrus, targets = lrus_of(reader, some), stored_links(reader, some)
-            bodies = load_bodies(reader.memory, filter(None, some.values()))
-            given = [
-                (lrus[id_], StoredHtml(lru_to_url(lrus[id_]), bodies[body], records[id_].encoding))
-                for id_, body in some.items()
-                if body
-            ]
-            read = pool.map(PAGE_SECONDS, read_citing_page, given, lambda g: g[1].size, pool.size)
-            for key, (_, found) in zip(some.items(), read, strict=True):
+
+        def with_html() -> Iterator[tuple[str, StoredHtml]]:
+            for start in range(0, len(unread), _BODIES_AT_ONCE):
+                some = dict(unread[start : start + _BODIES_AT_ONCE])
+                lrus, bodies = lrus_of(reader, some), load_bodies(reader.memory, some.values())
+                for id_, body in some.items():
+                    url = lru_to_url(lrus[id_])
+                    yield lrus[id_], StoredHtml(url, bodies[body], records[id_].encoding)
+
+        if unread and not self._lacks_pages:
+            targets = stored_links(reader, dict(unread))
+            read = pool.map(PAGE_SECONDS, read_citing_page, with_html(), _cost, pool.size)
+            for key, (_, found) in zip(unread, read, strict=True):
                 if isinstance(found, CorpuscoreError):
                     self._pages[key] = None
                 else:
@@ -190,28 +148,24 @@ class EvidenceCache:
         return {id_: page for (id_, _), page in self._pages.items() if page}
 
 
-def _address(lru: str) -> Address:
-    host, _, path = default_name(lru).partition("/")
-    words = words_in(host.rpartition(".")[0], path)
-    return Address(
-        words,
-        joined([words.terms, endings_of(words)]),
-        site_term(lru),
-        crc32(twin_key(lru).encode()),
-    )
+def _cost(given: tuple[str, StoredHtml]) -> int:
+    """Count even a small page as large: tasks are then short, and other calls get their turn."""
+    return max(given[1].size, _LEAST_COST)
 
 
 def _sample(reader: Reader, entity_keys: Ints) -> list[int]:
     """Choose pages evenly among entities: the first known page of each, then others at random."""
-    pages = pages_with(reader, "body")
-    _, firsts = np.unique(reader.owners[pages], return_index=True)
-    keys = sampling_key(pages)
-    keys[firsts] = -1
-    pages = pages[np.lexsort((keys, reader.owners[pages]))]
-    owners = reader.owners[pages]
-    rank = np.arange(len(pages)) - np.searchsorted(owners, owners)
-    order = np.lexsort((entity_keys[owners], rank))
-    chosen: list[int] = pages[order[rank[order] < PAGES_PER_ENTITY]][:PAGES_READ].tolist()
+    pages, ranks, last = ints(()), ints(()), 0
+    while len(more := pages_with(reader, "body", after=last, limit=_IDS_AT_ONCE)):
+        pages, last = joined([np.sort(pages), more]), int(more[-1])
+        _, firsts = np.unique(reader.owners[pages], return_index=True)
+        keys = sampling_key(pages)
+        keys[firsts] = -1
+        pages = pages[np.lexsort((keys, reader.owners[pages]))]
+        ranks = np.arange(len(pages)) - np.searchsorted(owners := reader.owners[pages], owners)
+        pages, ranks = pages[ranks < PAGES_PER_ENTITY], ranks[ranks < PAGES_PER_ENTITY]
+    order = np.lexsort((entity_keys[reader.owners[pages]], ranks))
+    chosen: list[int] = pages[order[:PAGES_READ]].tolist()
     return chosen
 
 

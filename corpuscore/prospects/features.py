@@ -15,6 +15,12 @@ Flags = NDArray[np.bool_]
 _WEIGHT_IF_UNIQUE = 0.2
 
 
+def weigh_terms(holders: Ints, rows: int) -> tuple[Floats, Floats]:
+    """Return each term's rarity and weight, given how many of the rows have it."""
+    rarity = np.log((rows + 2) / (holders + 0.5))
+    return rarity, rarity * np.where(holders > 1, 1, _WEIGHT_IF_UNIQUE)
+
+
 class Features:
     """Tf-idf, with rows of length 1. `rows` and `terms` list each occurrence of a term."""
 
@@ -25,8 +31,7 @@ class Features:
         lengths = np.diff(matrix.indptr)
         self.has: Flags = lengths > 0
         holders = np.bincount(matrix.indices, minlength=len(self.terms))
-        self.rarity: Floats = np.log((self.has.sum() + 2) / (holders + 0.5))
-        weights = self.rarity * np.where(holders > 1, 1, _WEIGHT_IF_UNIQUE)
+        self.rarity, weights = weigh_terms(holders, int(self.has.sum()))
         values = np.log1p(matrix.data) * weights[matrix.indices]
         owners = np.repeat(np.arange(size), lengths)
         matrix.data = values / np.sqrt(np.bincount(owners, values**2, size))[owners]
@@ -34,9 +39,15 @@ class Features:
 
     @classmethod
     def of(cls, size: int, terms: Mapping[int, Ints]) -> "Features":
-        return cls(
-            size, np.repeat(ints(terms), ints(map(len, terms.values()))), joined(terms.values())
-        )
+        return cls(size, *occurrences(terms))
+
+    def rows(self, ids: Ints) -> "scipy.sparse.csr_array":
+        return self.matrix[ids]
+
+    def scores(self, weights: Floats) -> Floats:
+        """Return each row's sum of these weights of the terms, times its own."""
+        found: Floats = self.matrix @ weights
+        return found
 
     def pick(self, values: Floats, terms: Ints) -> Floats:
         """Given a value for each column, return that of each of `terms`, or 0 if it has none."""
@@ -47,5 +58,9 @@ class Features:
 
     def column(self, term: int) -> Floats:
         """Return a term's weight in each row."""
-        found: Floats = self.matrix @ (self.terms == term).astype(float)
-        return found
+        return self.scores((self.terms == term).astype(float))
+
+
+def occurrences(terms: Mapping[int, Ints]) -> tuple[Ints, Ints]:
+    """Return the row and the term of each occurrence, given each row's terms."""
+    return np.repeat(ints(terms), ints(map(len, terms.values()))), joined(terms.values())

@@ -11,6 +11,7 @@ import numpy as np
 import scipy  # its parts load on first use
 
 from corpuscore.db import Ints, distinct
+from corpuscore.prospects.citers import Citers
 from corpuscore.prospects.evidence import Evidence
 from corpuscore.prospects.features import Features, Flags, Floats
 from corpuscore.prospects.pages import Words
@@ -41,16 +42,14 @@ class Relevance:
     def __init__(self, evidence: Evidence, labels: Labels, topic: Words) -> None:
         self.evidence, self.labels, self.topic = evidence, labels, topic
         citations = evidence.citations
-        by_member = labels.is_in[citations.sources]
-        self.cited, self.cited_in_text, self.cited_in_templates = (
-            np.bincount(citations.targets[by_member & kept], minlength=citations.size)
-            for kept in (np.True_, citations.is_in_text, citations.is_in_template)
+        self.cited, self.cited_in_text, self.cited_in_templates = citations.citers.count(
+            labels.is_in
         )
         self._is_open: Flags = (self.cited > 0) & ~labels.is_in & ~labels.is_out
 
         own = [(evidence.words, 1.0), (evidence.links, _LINKS_WEIGHT)]
         by_pages, (self.word_weights, _) = _regress(own, *self._examples(evidence.words.has))
-        said = [(citations.names, 0.7), (citations.near, 0.6), (citations.citers, 0.3)]
+        said: Blocks = [(citations.names, 0.7), (citations.near, 0.6), (citations.citers, 0.3)]
         by_others = self._standardised(_regress(said, *self._examples(np.True_))[0])
 
         members = labels.is_in & evidence.words.has
@@ -74,7 +73,7 @@ class Relevance:
 
     def _examples(self, eligible: Flags | np.bool_) -> tuple[Ints, Floats, Floats]:
         """Return the entities to learn from, with 1 for those that are IN, and their weights."""
-        labels, keys = self.labels, self.evidence.citations.sampling_keys
+        labels, keys = self.labels, self.evidence.citations.addresses.sampling_keys
         kinds = []
         for kind in (labels.is_in, labels.is_out, self._is_open):
             ids = np.flatnonzero(kind & eligible)
@@ -96,7 +95,7 @@ class Relevance:
     def _by_word_weights(self, said: Features) -> Floats:
         """Score what is said of entities as if their own pages said it."""
         weights = self.evidence.words.pick(self.word_weights, said.terms)
-        return self._standardised(said.matrix @ weights)
+        return self._standardised(said.scores(weights))
 
     def _company(self, by_pages: Floats) -> Floats:
         """How much more relevant than usual the pages are that link to each entity's site."""
@@ -106,7 +105,7 @@ class Relevance:
         relevant = np.where(labels.is_in, 1, np.where(labels.is_out, 0, np.clip(by_pages, 0, 1)))
         above = np.repeat(relevant - relevant[links.has].mean(), np.diff(links.matrix.indptr))
         means = np.bincount(links.matrix.indices, above) / (np.bincount(links.matrix.indices) + 1)
-        return links.pick(means, self.evidence.citations.sites)
+        return links.pick(means, self.evidence.citations.addresses.sites)
 
     def _penalties(self) -> Floats:
         cited = np.maximum(self.cited, 1)
@@ -139,7 +138,7 @@ class Relevance:
         return bonus / (1 + int(self.labels.is_out.sum()) / _DECISIONS_TO_HALVE_TOPIC)
 
 
-Blocks = Sequence[tuple[Features, float]]
+Blocks = Sequence[tuple[Features | Citers, float]]
 
 
 def _regress(
@@ -149,7 +148,7 @@ def _regress(
 
     It solves the dual by conjugate gradients, so its cost follows the examples' terms alone.
     """
-    examples = [(features.matrix[rows] * scale) for features, scale in blocks]
+    examples = [features.rows(rows) * scale for features, scale in blocks]
     transposed = [matrix.T for matrix in examples]
     # Until there are as many examples against as for, an empty page makes up the difference.
     empty = max(float(weights @ (2 * wanted - 1)), 0.0)
@@ -170,15 +169,15 @@ def _regress(
     learned = [
         transpose @ dual * scale for transpose, (_, scale) in zip(transposed, blocks, strict=True)
     ]
-    scores = sum(features.matrix @ w for (features, _), w in zip(blocks, learned, strict=True))
+    scores = sum(features.scores(w) for (features, _), w in zip(blocks, learned, strict=True))
     return scores + mean + dual.sum() / (1 + empty), learned
 
 
-def _likeness(blocks: Blocks, members: Flags) -> Floats:
+def _likeness(blocks: Sequence[tuple[Features, float]], members: Flags) -> Floats:
     """Return each entity's likeness to the members, where 1 is theirs to one another."""
     count, total, own = int(members.sum()), np.zeros(len(members)), 0.0
     for features, scale in blocks:
-        total += scale**2 * (features.matrix @ (features.matrix.T @ members.astype(float)))
+        total += scale**2 * features.scores(features.matrix.T @ members.astype(float))
         own += scale**2 * int((features.has & members).sum())
     # One imagined pair of members keeps it defined when there is a single one.
     typical = (total[members].sum() - own + 0.15) / (count * (count - 1) + 1)

@@ -4,6 +4,7 @@ The functions that read HTML run in a worker process.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 from zlib import crc32
@@ -59,8 +60,7 @@ def words_in(*texts: str | None) -> Words:
             for word in (map("".join, pairwise(run)) if is_unspaced else run)
         ]
     found = [word for word in found if len(word) > 1 and not word.isdigit()]
-    terms = (_term(without_accents(word[:_STEM_LETTERS])) for word in found)
-    return Words(" ".join(found), ints(terms))
+    return Words(" ".join(found), ints(_term_of_stem(word[:_STEM_LETTERS]) for word in found))
 
 
 def endings_of(words: Words) -> Ints:
@@ -112,6 +112,11 @@ def _described(page: Page) -> Peek:
     text = page.text("main")[:MAX_TEXT]
     title = page.head.title or page.metadata().title
     return Peek(title, page.head.description or None, page.language, text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _term_of_stem(stem: str) -> int:
+    return _term(without_accents(stem))
 
 
 def _term(text: str) -> int:

@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 
 from corpuscore.db import joined
+from corpuscore.errors import counted
+from corpuscore.prospects.addresses import words_of_address
 from corpuscore.prospects.features import Floats
 from corpuscore.prospects.model import Relevance
 from corpuscore.prospects.pages import Words
@@ -42,7 +44,7 @@ class Reasons:
         own = [page.words for page in evidence.contents.get(entity_id, ())]
         said = [words for each in evidence.citations.mentions.get(entity_id, ()) for words in each]
         if len(relevance.topic.terms):
-            around = [*said, evidence.citations.addresses[entity_id].words]
+            around = [*said, words_of_address(evidence.citations.addresses.lrus[entity_id])]
             for where, texts in (
                 ("Its page has", own),
                 ("Its address or links to it have", around),
@@ -108,7 +110,7 @@ def _spelled(texts: list[Words]) -> list[str]:
 
 
 def _sites(count: int) -> str:
-    return f"{count:,} IN site{'' if count == 1 else 's'}"
+    return counted(count, "IN site")
 
 
 def _listed(words: list[str]) -> str:

@@ -67,7 +67,7 @@ class Prospecting:
         for row in rows:
             peek = _opening(peeks[row.id].peek) if row.id in peeks else None
             found.append(prospect := Prospect(*astuple(row), None, [], peek))  # type: ignore[call-arg]
-            if relevance and reasons and row.id in relevance.evidence.citations.addresses:
+            if relevance and reasons and row.id in relevance.evidence.citations.addresses.lrus:
                 prospect.relevance = round(float(relevance.chances[row.id]), 4)
                 prospect.reasons = reasons.of(row.id, row.cited_by_in if is_filtered else None)
         return found
@@ -159,7 +159,7 @@ class Prospecting:
                 return found
 
             is_in, is_out = (flags(reader.column(EntityFilter(s).ids())) for s in ("IN", "OUT"))
-            is_platform = flags(self._platform_ids(reader, evidence.citations.sampling_keys))
+            is_platform = flags(self._platform_ids(reader, evidence.citations.addresses))
             labels = Labels(is_in, is_out, flags(taken_by_snowballs(reader)), is_platform)
         fitted = Relevance(evidence, labels, words_in(topic))
         self._last_fitted = self._last_fitted if topic else fitted
@@ -178,7 +178,7 @@ def _is_root(sites: list[str]) -> ColumnElement[bool]:
 
 
 def _by_relevance(relevance: Relevance, ids: Ints) -> Ints:
-    keys = relevance.evidence.citations.sampling_keys[ids]
+    keys = relevance.evidence.citations.addresses.sampling_keys[ids]
     return ids[np.lexsort((keys, -relevance.cited[ids], -relevance.log_odds[ids].round(6)))]
 
 

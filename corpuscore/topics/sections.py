@@ -26,6 +26,8 @@ from corpuscore.topics.scans import BATCH, UNREADABLE, scanned
 from corpuscore.topics.settings import load_classifier, own_keywords, own_topics, setting
 from corpuscore.topics.sites import Site, choose_sections, problem_with
 
+_SITES_AT_ONCE = 1000
+
 
 class Sections:
     """Derives sites' sections from stored pages, under the current boundaries and dictionary."""
@@ -113,8 +115,7 @@ class Sections:
 
     def _linked_sites(self, entity_ids: Sequence[int]) -> Iterator[list[Site]]:
         """Yield batches of sites, with the links of their home pages."""
-        for start in range(0, len(entity_ids), BATCH):
-            sites = self.home_pages(entity_ids[start : start + BATCH])
+        for sites in self._batches(entity_ids):
             readable = [site.home for site in sites if not site.problem]
             found = scanned(self.memory, self.pool, anchors_in, Anchor, readable)
             lrus = [anchor.lru for anchors in found.values() for anchor in anchors or ()]
@@ -128,3 +129,16 @@ class Sections:
                 else:
                     site.sort_links(anchors, owners)
             yield sites
+
+    def _batches(self, entity_ids: Sequence[int]) -> Iterator[list[Site]]:
+        """Batch by readable pages, not by sites: each batch may have to wait for the writer."""
+        batch, readable = [], 0
+        for start in range(0, len(entity_ids), _SITES_AT_ONCE):
+            for site in self.home_pages(entity_ids[start : start + _SITES_AT_ONCE]):
+                batch.append(site)
+                readable += not site.problem
+                if readable == BATCH or len(batch) == _SITES_AT_ONCE:
+                    yield batch
+                    batch, readable = [], 0
+        if batch:
+            yield batch

@@ -46,7 +46,11 @@ class PageAnnotations(NamedTuple):
 
 
 def annotated_pages(store: Texts, *conditions: ColumnElement[bool]) -> list[PageAnnotations]:
-    realign_annotations(store.memory, store.database, store.workers.interactive)
+    is_outdated = annotations.c.code.is_distinct_from(code_version())
+    with store.database.reading() as reader:
+        outdated = reader.value(select(func.count()).where(is_outdated, *conditions))
+    if outdated:
+        realign_annotations(store.memory, store.database, store.workers.interactive)
     query = (
         select(
             *annotations.c["page_id", "body_id", "encoding", "mode", "annotator", "tags"],
@@ -91,12 +95,12 @@ def save(
     body, work = _open(store, lru, mode)
     if body.html.is_document:
         raise InvalidInput("A document is kept whole, so it has no boilerplate to mark.")
-    given: list[Tag]
-    blocks = store.run(tasks.block_texts, body)
     if isinstance(tags, str):
-        given = store.run(tasks.read_submission, body, tags)
-    elif len(given := tags) != len(blocks):
-        raise InvalidInput(f"The page has {len(blocks)} blocks, and {len(tags)} tags were given.")
+        blocks, given = store.run(tasks.read_submission, body, tags)
+    else:
+        blocks, given = store.run(tasks.block_texts, body), tags
+    if len(given) != len(blocks):
+        raise InvalidInput(f"The page has {len(blocks)} blocks, and {len(given)} tags were given.")
     if not given:
         raise InvalidInput("The page has no text to annotate.")
     row = {"mode": mode, "annotator": name, "tags": given, "updated_at": time.time()}

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpuscore.db import Ints, joined
-from corpuscore.text.concordance.wanted import any_of, has_forms, misplaced_star, typed_words
+from corpuscore.text.concordance.wanted import any_of, has_forms, typed_words
 from corpuscore.text.search import (
     Phrase,
     SelectedPage,
@@ -16,6 +16,7 @@ from corpuscore.text.search import (
     all_phrases,
     expression,
     matcher_of,
+    misplaced_star,
     vocabulary,
     wanted_phrases,
 )

@@ -11,6 +11,7 @@ from corpuscore.text.search import (
     Query,
     has_syntax,
     matcher_of,
+    misplaced_star,
     parse_query,
     wanted_phrases,
 )
@@ -83,10 +84,6 @@ def _parse(word: str) -> Query:
         raise misplaced_star(word)
     is_prefix = stem != folded and not has_unspaced(tokens[-1])
     return Phrase(tokens, is_prefix, written=None if tokens == (stem,) else stem)
-
-
-def misplaced_star(word: str) -> InvalidInput:
-    return InvalidInput(f"In {quoted(word)}, * can only stand at the end, as in climat*.")
 
 
 @lru_cache(maxsize=16)

@@ -44,10 +44,11 @@ def block_texts(body: PageToClean) -> list[str]:
     return split_blocks(parse(body.html.text())).texts
 
 
-def read_submission(body: PageToClean, tagged_html: str) -> list[Tag]:
-    """Return the tags that a KrdWrd file gives to the blocks of a stored page."""
+def read_submission(body: PageToClean, tagged_html: str) -> tuple[list[str], list[Tag]]:
+    """Return the texts of a stored page's blocks, and the tags that a KrdWrd file gives them."""
     blocks, submission = split_blocks(parse(body.html.text())), split_blocks(parse(tagged_html))
-    return krdwrd.tags_of_blocks(blocks, aligned_tags(blocks, submission, "The tagged file"))
+    tags = aligned_tags(blocks, submission, "The tagged file")
+    return blocks.texts, krdwrd.tags_of_blocks(blocks, tags)
 
 
 def write_submission(body: PageToClean, tags: list[Tag]) -> str:

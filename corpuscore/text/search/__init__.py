@@ -8,6 +8,7 @@ from corpuscore.text.search.query import (
     expression,
     has_syntax,
     matcher_of,
+    misplaced_star,
     parse_query,
     wanted_phrases,
 )
@@ -26,6 +27,7 @@ __all__ = [
     "has_syntax",
     "listing",
     "matcher_of",
+    "misplaced_star",
     "parse_query",
     "select_pages",
     "vocabulary",

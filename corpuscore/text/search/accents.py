@@ -7,7 +7,7 @@ from corpuscore.text.search.query import Phrase
 from corpuscore.text.words import MARK
 
 _MOST_SPELLINGS = 64
-_AFTER_ALL_LETTERS = "\U0010ffff"
+AFTER_ALL_LETTERS = "\U0010ffff"
 
 
 def accented_phrases(texts: Transaction, phrase: Phrase) -> list[Phrase]:
@@ -20,7 +20,7 @@ def accented_phrases(texts: Transaction, phrase: Phrase) -> list[Phrase]:
         start = MARK + token + ("" if goes_on else MARK)
         terms = texts.sql_json(
             "SELECT json_group_array(term) FROM search_terms WHERE term >= ? AND term <= ?",
-            *(start, start + _AFTER_ALL_LETTERS),
+            *(start, start + AFTER_ALL_LETTERS),
         )
         accented = [term.rpartition(MARK)[2][: len(token)] for term in terms]
         if "ı" in token and token[0] in "ıi":  # Turkish: the capital of ı is folded to i

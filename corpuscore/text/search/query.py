@@ -104,6 +104,10 @@ def all_phrases(query: Query) -> list[Phrase]:
     return [phrase for part in query.parts + query.without for phrase in all_phrases(part)]
 
 
+def misplaced_star(word: str) -> InvalidInput:
+    return InvalidInput(f"In {quoted(word)}, * can only stand at the end, as in climat*.")
+
+
 def _pieces(text: str) -> Iterator[Phrase | str]:
     for found in _PIECE.finditer(_GERSHAYIM.sub("'", text)):
         body = {"（": "(", "）": ")"}.get(found["body"], found["body"])
@@ -120,7 +124,7 @@ def _phrase(text: str) -> Phrase | None:
     stem = folded.rstrip(f"*{_QUOTES} ")
     tokens = tuple(tokens_of(stem))
     if tokens and "*" in stem:
-        raise InvalidInput(f"In {quoted(text)}, * can only stand at the end, as in climat*.")
+        raise misplaced_star(text)
     if any(len(token) > LONGEST_WORD for token in tokens):
         raise LimitExceeded(f"A word may have {LONGEST_WORD} characters at most.")
     if not tokens:

@@ -106,9 +106,13 @@ class Selection:
 
     def matching(self, expression: str) -> Ints:
         """Return the selected rows that an FTS5 expression matches, in order of page id."""
+        return self._passing(self.all_matching(expression))
+
+    def all_matching(self, expression: str) -> Ints:
+        """Like `matching`, with the rows that are not selected too."""
         query = "SELECT group_concat(rowid) FROM search_words WHERE search_words MATCH ?"
         page_ids = parse_ints(self.texts.sql(query, expression).scalar())
-        return self._passing(positions_in(self.pages.ids, page_ids)[0])
+        return positions_in(self.pages.ids, page_ids)[0]
 
     def owners(self, rows: Ints) -> Ints:
         return self.memory.owners.take(self.pages.ids.take(rows))
@@ -123,15 +127,16 @@ class Selection:
         return {id_: (lru, name) for id_, lru, name in found}
 
     def entity_tags(self, entity_ids: Sequence[int]) -> dict[int, Tags]:
-        found: dict[int, Tags] = {id_: {} for id_ in entity_ids}
-        listed = self.memory.sql_json(
-            "SELECT json_group_array(json_array(entity_id, category, value)) FROM tags"
-            " WHERE entity_id IN (SELECT json_each.value FROM json_each(?))",
-            json_text(list(found)),
+        # The table `tags` has no index by entity.
+        found = self.memory.sql_json(
+            "SELECT json_group_array(json_array(id, json(tags))) FROM entities"
+            " WHERE id IN (SELECT value FROM json_each(?))",
+            json_text(entity_ids),
         )
-        for id_, category, value in sorted(listed):
-            found[id_].setdefault(category, []).append(value)
-        return found
+        return {
+            id_: {name: sorted(values) for name, values in sorted(tags.items()) if values}
+            for id_, tags in found
+        }
 
     def tag_categories(self) -> list[str]:
         listed = "SELECT json_group_array(DISTINCT category) FROM tags"

@@ -6,16 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from corpuscore.db import Ints, Transaction, ints, joined, json_text
+from corpuscore.text.search.accents import AFTER_ALL_LETTERS
 from corpuscore.text.search.query import Phrase
 from corpuscore.text.search.selection import Selection
 from corpuscore.text.store import parse_ints, positions_in
 from corpuscore.text.words import MARK
 
-_AFTER_ALL_LETTERS = "\U0010ffff"
 _OF_A_WORD = f"""SELECT json_group_object(term, (
     SELECT group_concat(rowid) FROM search_counts WHERE search_counts MATCH '"' || term || '"'
     )) FROM search_terms WHERE term >= ?1 || '{MARK}' AND term <= ?1 || '{MARK}a'"""
-_PAGES_WITH = "SELECT group_concat(rowid) FROM search_words WHERE search_words MATCH ?"
 # A page for each occurrence, negated for one in the title.
 _OF_A_PREFIX = """SELECT group_concat(iif(col = 'title', -doc, doc)) FROM search_places
     WHERE term >= ? AND term <= ?"""
@@ -38,7 +37,7 @@ def counts_by_page(
     body, title = np.zeros((2, len(ids)), np.int32)
     for word in words:
         if is_prefix:
-            found = parse_ints(texts.sql(_OF_A_PREFIX, word, word + _AFTER_ALL_LETTERS).scalar())
+            found = parse_ints(texts.sql(_OF_A_PREFIX, word, word + AFTER_ALL_LETTERS).scalar())
             body += np.bincount(positions_in(ids, found[found > 0])[0], minlength=len(ids))
             title[positions_in(ids, -found[found < 0])[0]] = 1
             continue
@@ -48,8 +47,7 @@ def counts_by_page(
         }
         rows, present = positions_in(ids, joined(listed.values()))
         counts = np.repeat(ints(listed), ints(map(len, listed.values())))[present]
-        holders = parse_ints(texts.sql(_PAGES_WITH, Phrase((word,)).expression()).scalar())
-        once = positions_in(ids, holders)[0]
+        once = selection.all_matching(Phrase((word,)).expression())
         body[once[~np.isin(once, rows, kind="table")]] += 1
         body[rows[counts > 0]] += counts[counts > 0]
         title[rows[counts == 0]] = 1

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from corpuscore.lru import registered_domain
 from corpuscore.topics.classifying.built_in import (
@@ -86,10 +86,14 @@ def _is_subject(entry: KeywordTopic) -> bool:
     return entry.topic != OTHER and entry.topic not in GEOGRAPHY
 
 
+@cache
+def _countries() -> dict[str, str]:
+    return {key: entry.country for key, entry in built_in_keywords().items() if entry.country}
+
+
 @lru_cache(maxsize=1 << 12)
 def _country_of(host: str) -> str | None:
-    countries = {key: entry.country for key, entry in built_in_keywords().items() if entry.country}
-    suffix = host.rpartition(".")[2]
+    countries, suffix = _countries(), host.rpartition(".")[2]
     if suffix in countries.values():
         return suffix
     name = re.sub(r"\W", "", registered_domain(host) or host)
