@@ -9,6 +9,7 @@ import pytest
 
 from corpuscore.network import maths
 from corpuscore.network.maths import Graph, centrality, cocitation
+from corpuscore.network.maths.graph import SEED
 
 SHAPES = {
     "random": nx.gnm_random_graph(90, 300, 1, directed=True),
@@ -96,3 +97,18 @@ def test_a_layout_keeps_communities_together_and_nodes_apart():
     assert (distances[:50, :50].argmin(axis=1) // 10 == np.arange(50) // 10).mean() > 0.9
     assert distances.min() > 30
     assert np.linalg.norm(places, axis=1).argsort()[-2:].tolist() == [50, 51]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_shuffles_in_batches_are_those_made_one_by_one(weighted, monkeypatch):
+    monkeypatch.setattr("corpuscore.network.maths.partitions._SHUFFLES_AT_ONCE", 70)
+    random, matrix = np.random.default_rng(3), 1 - np.eye(60)
+    matrix *= random.integers(0, 4 if weighted else 2, matrix.shape)
+    graph = Graph(60, *matrix.nonzero(), matrix[matrix.nonzero()])
+    matrix /= matrix.sum()
+    matrix -= np.outer(matrix.sum(axis=1), matrix.sum(axis=0))
+    groups, random = np.arange(60) // 45, np.random.default_rng(SEED)
+    partitions = [groups, *(random.permutation(groups) for _ in range(maths.SHUFFLES))]
+    each = np.array([matrix[own[:, None] == own].sum() for own in partitions])
+    expected = each[0], np.mean(each >= each[0] - 1e-12)
+    assert maths.modularity_against_chance(graph, groups) == pytest.approx(expected)

@@ -1,13 +1,21 @@
 """Peeks, relevance and snowballs by relevance, on one server with a corpus for each test."""
 
 import itertools
+from contextlib import closing
 
+import numpy as np
 import pytest
 
 from corpuscore.api.serving import running
 from corpuscore.client import Client
 from corpuscore.config import load_config
+from corpuscore.db import pair_keys
 from corpuscore.errors import Conflict, InvalidInput, NotFound
+from corpuscore.memory import Memory
+from corpuscore.prospects import evidence
+from corpuscore.prospects.addresses import NO_ADDRESSES
+from corpuscore.prospects.citers import Citers
+from corpuscore.prospects.features import Features
 from tests.support.servers import write_config
 from tests.support.two_subjects import SEEDS, about, crawl_seeds, page, publish, settle
 from tests.support.web import Reply, Web, redirect
@@ -215,3 +223,37 @@ def test_a_large_corpus_listed_by_citations_fits_no_model(client, monkeypatch):
     assert {each.name: each.relevance for each in client.get_prospects()} == fitted | {
         "c.test": None
     }
+
+
+def test_evidence_read_in_small_blocks_is_that_of_the_whole(corpus, monkeypatch):
+    corpus.add_pages(
+        [{"url": f"http://long.test/{n}", "html": page("long.test", "estuary")} for n in range(20)]
+    )
+    edges = np.array(corpus.get_network().edges)
+    in_text = np.array(corpus.get_network(place="content").edges)
+    with closing(Memory(corpus.folder)) as memory, memory.reading() as reader:
+        size, addresses = reader.counters.next_entity, NO_ADDRESSES.updated(reader)
+        sample = evidence._sample(reader, addresses.sampling_keys)
+        assert np.bincount(reader.owners[sample]).max() == evidence.PAGES_PER_ENTITY
+        monkeypatch.setattr(evidence, "_IDS_AT_ONCE", 3)
+        assert evidence._sample(reader, addresses.sampling_keys) == sample
+        monkeypatch.setattr("corpuscore.prospects.citers._EDGES_PER_BLOCK", 5)
+        citers, whole = Citers(reader), Features(size, edges[:, 1], edges[:, 0])
+    weights, ids = np.random.default_rng(0).random(size), np.arange(size)[::-2]
+    assert np.allclose(citers.scores(weights), whole.scores(weights[whole.terms]))
+    assert np.allclose(citers.rows(ids) @ weights, citers.scores(weights)[ids])
+    citing = np.arange(size) != edges[0, 0]
+    for counts, kept in zip(citers.count(citing), (edges, in_text), strict=False):
+        assert counts.tolist() == np.bincount(kept[citing[kept[:, 0]], 1], minlength=size).tolist()
+
+    corpus.call("WebEntity.merge", "site0.test", "site1.test")
+    corpus.call("WebEntity.addPrefix", "site2.test", "renamed.test")
+    corpus.call("WebEntity.removePrefix", "renamed.test", "site2.test")
+    cite(corpus, "newcomer.test")
+    with closing(Memory(corpus.folder)) as memory, memory.reading() as reader:
+        updated, fresh = addresses.updated(reader), NO_ADDRESSES.updated(reader)
+    assert (updated.sites == fresh.sites).all()
+    assert (updated.sampling_keys == fresh.sampling_keys).all()
+    assert sorted(pair_keys(updated.ids, updated.terms)) == sorted(
+        pair_keys(fresh.ids, fresh.terms)
+    )
