@@ -205,7 +205,10 @@ class Script:
         call("startWave", name=cancelled, lrus=[lru])
         call("cancelWave", cancelled)
         call("deleteWave", before)
-        call("WebEntity.erase", lru)
+        job = call("WebEntity.erase", lru)["id"]
+        while any(each.id == job and each.state == "running" for each in client.get_jobs()):
+            call("getJobs, during an erasure")
+            time.sleep(0.05)
 
     def crawls(self):
         call, site = self.call, self.rng.choice(self.crawling)

@@ -68,7 +68,8 @@ def server(
                 with Client(holder.url) as client:
                     client.crawl(declare(client, ["http://warm.test/"]), depth=0)
                     wait(client)
-                    client.get_text_status(wait=text)
+                    while text and client.get_text_status().pending:
+                        time.sleep(0.2)
                     requests_since_last_asked(proxy)
                     yield client, psutil.Process(process.pid)
             finally:

@@ -31,7 +31,8 @@ def with_crawlberg(address: str) -> Rate:
 
 def cleaning_over_http(proxy: str, pages: list[str]) -> None:
     with crawl.server(proxy, delay=0) as (client, process):
-        client.clean_html(pages[0])
+        for html in pages[:4]:  # which starts the workers
+            client.clean_html(html)
         cpu, started = crawl.cpu_seconds(process), time.monotonic()
         for html in pages:
             client.clean_html(html)

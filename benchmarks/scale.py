@@ -1,12 +1,14 @@
 """One large corpus: the rate of indexing as it grows, everyday calls meanwhile, a split, memory."""
 
 import argparse
+import json
 import multiprocessing
 import random
 import statistics
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -102,6 +104,14 @@ def during(name, slow, quick):
     report(f"setStatus ({len(seconds)} calls)", seconds)
 
 
+def skim(client, method):
+    """Read an answer and keep none of it, or this process would hold up its own other calls."""
+    call = json.dumps({"jsonrpc": "2.0", "method": method, "id": 1}).encode()
+    with client.request("POST", "/rpc", call, {"Content-Type": "application/json"}) as response:
+        assert b'"result"' in response.read(100)
+        print(f"{method} gives {sum(map(len, response.stream(1 << 20))) >> 20} MB.")
+
+
 def report(name, seconds):
     ordered = sorted(seconds)
     figures = statistics.median(ordered), ordered[int(len(ordered) * 0.99)], ordered[-1]
@@ -137,8 +147,7 @@ def main():
         during("Joining it again", lambda: client.delete_web_entity(folder), everyday["setStatus"])
         print(f"The server's peak memory so far: {peak_megabytes(server.process.pid)} MB.")
         for method in ("getWebEntities", "getNetwork"):
-            whole = lambda method=method: client.call_for_json(method, [])  # noqa: E731
-            during(f"The whole of {method}", whole, everyday["setStatus"])
+            during(f"The whole of {method}", partial(skim, client, method), everyday["setStatus"])
 
         print(f"The server's peak memory with these: {peak_megabytes(server.process.pid)} MB.")
 

@@ -32,6 +32,7 @@ _WALL_CLOCK_FACTOR, _BACKGROUND_WALL_CLOCK_FACTOR = 8, 60
 _BACKGROUND_NICENESS = 10
 # A task costs more than most pages do, so `map` sends several at once.
 _ITEMS_PER_TASK, _BYTES_PER_TASK = 64, 4 << 20
+_TOO_SLOW, _CRASHED = "The page took too long to parse.", "The page crashed the parser."
 
 
 class DeadlinePool:
@@ -72,8 +73,7 @@ class DeadlinePool:
             return future.result()
         except (TimeoutError, ProcessExpired) as error:
             is_late = getattr(error, "exitcode", -signal.SIGPROF) == -signal.SIGPROF
-            cause = "took too long to parse" if is_late else "crashed the parser"
-            raise LimitExceeded(f"The page {cause}.") from None
+            raise LimitExceeded(_TOO_SLOW if is_late else _CRASHED) from None
         except BrokenProcessPool:
             raise Unavailable("A worker process was killed. Try again.") from None
 
@@ -84,6 +84,7 @@ class DeadlinePool:
         items: Iterable[In],
         size_of: Callable[[In], int],
         tasks_at_once: int = 2,
+        is_retry: bool = False,
     ) -> Iterator[tuple[In, T | CorpuscoreError]]:
         """Yield each item in order, with its result or its error. An item fails alone.
 
@@ -105,9 +106,10 @@ class DeadlinePool:
                 try:
                     results = self.result(future)
                 except LimitExceeded as error:
-                    if len(batch) > 1:  # its process is dead, and cannot say which item it was at
+                    # Its process cannot say which item it was at, or whether another killed it.
+                    if len(batch) > 1 or (str(error) == _CRASHED and not is_retry):
                         for item in batch:
-                            yield from self.map(seconds, function, [item], size_of)
+                            yield from self.map(seconds, function, [item], size_of, is_retry=True)
                         continue
                     results = [error]
                 yield from zip(batch, results, strict=True)

@@ -43,6 +43,19 @@ def test_an_item_of_a_batch_fails_alone():
         assert cause in str(results[at])
 
 
+def killed_once(mark):
+    if not mark.exists():
+        mark.touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+    return "read"
+
+
+def test_a_lone_item_is_not_blamed_for_a_worker_that_was_killed(tmp_path):
+    with closing(DeadlinePool()) as pool:
+        ((_, result),) = pool.map(60, killed_once, [tmp_path / "mark"], lambda _: 1)
+    assert result == "read"
+
+
 def test_large_items_are_sent_a_few_at_a_time():
     taken = []
     items = (taken.append(n) or n for n in range(10))

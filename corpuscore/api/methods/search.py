@@ -20,7 +20,7 @@ from corpuscore.api.registry import method
 from corpuscore.crawls import waves
 from corpuscore.errors import InvalidInput
 from corpuscore.lru import parse_lru
-from corpuscore.shapes.encoded import Json, encode
+from corpuscore.shapes.encoded import Json, as_one_array, encode
 from corpuscore.shapes.entities import Count
 from corpuscore.shapes.search import (
     Collocates,
@@ -177,7 +177,6 @@ def get_collocates(
 
 def _as_json(found: Iterable[ConcordanceLine]) -> Json[list[ConcordanceLine]]:
     """Encode lines in batches. A common word has millions, which take far less memory as JSON."""
-    remaining, parts = iter(found), []
-    while batch := list(islice(remaining, _LINES_ENCODED_AT_ONCE)):
-        parts.append(encode(batch)[1:-1])
-    return Json(b"[%b]" % b",".join(parts), list[ConcordanceLine])
+    remaining = iter(found)
+    batches = iter(lambda: list(islice(remaining, _LINES_ENCODED_AT_ONCE)), [])
+    return Json(as_one_array(map(encode, batches)), list[ConcordanceLine])

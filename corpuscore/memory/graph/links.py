@@ -118,8 +118,10 @@ def pages_owned_by(reader: Reader, entity_ids: Iterable[int]) -> Ints:
 
 def is_owned_by(reader: Reader, entity_ids: Iterable[int]) -> NDArray[np.bool_]:
     """Return a mask, indexed by page id, of the pages that these entities own."""
+    if len(ids := ints(entity_ids)) == 1:  # ten times as fast
+        return np.asarray(reader.owners == int(ids[0]))
     chosen = np.zeros(reader.counters.next_entity, bool)
-    chosen[ints(entity_ids)] = True
+    chosen[ids] = True
     return chosen.take(reader.owners)
 
 

@@ -1,12 +1,11 @@
 """Which stored page an address stands for, and if it has no HTML, why."""
 
 from collections.abc import Iterable, Sequence
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from corpuscore.compression import decompress
 from corpuscore.db import iso_time
-from corpuscore.documents import PARSE_SECONDS, StoredHtml
+from corpuscore.documents import PARSE_SECONDS, StoredHtml, http_date
 from corpuscore.errors import InvalidInput, NotFound
 from corpuscore.lru import lru_to_url, spellings
 from corpuscore.memory import Memory, Reader
@@ -163,8 +162,7 @@ def capture_of(reader: Reader, lru: str) -> Capture:
     """Return when and where an archive captured the copy that the corpus holds."""
     page = find_pages(reader, [lru])[lru]
     headers = dict(headers_of(reader.memory, [page])[0])
-    try:
-        captured = parsedate_to_datetime(headers["Memento-Datetime"])
-        return Capture(page.url, iso_time(captured.timestamp()), headers["Content-Location"])
-    except (KeyError, ValueError):
-        raise NotFound(f"The corpus holds no archived copy of {page.url}.") from None
+    captured, source = http_date(headers.get("Memento-Datetime")), headers.get("Content-Location")
+    if captured is None or source is None:
+        raise NotFound(f"The corpus holds no archived copy of {page.url}.")
+    return Capture(page.url, iso_time(captured.timestamp()), source)

@@ -2,15 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from corpuscore.db import Ints
-from corpuscore.documents import header_of
+from corpuscore.documents import header_of, http_date
 from corpuscore.memory import Writer
 from corpuscore.memory.pages.bodies import NewBodies
 from corpuscore.memory.pages.present import Present
@@ -214,6 +212,5 @@ def _same_time(one: Sighting, other: Sighting) -> bool:
 
 
 def _capture_time(headers: Headers) -> float | None:
-    with suppress(ValueError):
-        return parsedate_to_datetime(header_of(headers, "memento-datetime") or "").timestamp()
-    return None
+    moment = http_date(header_of(headers, "memento-datetime"))
+    return moment.timestamp() if moment else None

@@ -53,6 +53,7 @@ class Backlog:
         self.memory, self.database, self.workers, self._wave = memory, database, workers, wave
         self.waiting = 0  # callers who wait for the text
         self._lock = PriorityLock()
+        self._is_realigned = False
         self._templates = Templates(memory, database, workers)
 
     @property
@@ -110,7 +111,9 @@ class Backlog:
 
     def _queue_changes(self, pool: DeadlinePool) -> None:
         """Finish any reindexing, queue the changed pages, and remove those that lost their body."""
-        realign_annotations(self.memory, self.database, pool)
+        if not self._is_realigned:
+            realign_annotations(self.memory, self.database, pool)
+            self._is_realigned = True
         while self._reindex_batch(pool):
             check_cancelled()
         with self.database.reading() as reader:

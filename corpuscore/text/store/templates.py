@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 _SAMPLE_SIZES = (5, 12, 24)
 # For so long, a crawl's first pages wait for the full sample, or they would be cleaned four times.
 _PATIENCE_SECONDS = 60
+_RUNNING = select(crawls.c.entity_id).where(crawls.c.state == "running")
 _IS_HTML = func.coalesce(sources.c.encoding, "").not_like("%/%")  # see `is_document_encoding`
 
 
@@ -44,13 +45,18 @@ class Templates:
     workers: WorkerPool
 
     def learn_now(self, entity_id: int) -> None:
-        """Learn an entity's template now if it is due, from its stored pages, queued or not."""
+        """Learn an entity's template now if it is due, from its stored pages, queued or not.
+
+        While it is being crawled, the smallest sample serves until the backlog gets to it.
+        """
         with self.database.reading() as reader:
             learned = _learned_from(reader, entity_id)
         with self.memory.reading() as memory:
+            is_crawling = memory.value(_RUNNING.where(crawls.c.entity_id == entity_id))
+            size = _SAMPLE_SIZES[0 if is_crawling else -1]
             crawled = memory.value(select(entity_counts.c.crawled_pages).filter_by(id=entity_id))
-            may_be_due = _is_due(learned, crawled or 0)  # some may hold no HTML
-            sample = sample_of(memory, entity_id, _SAMPLE_SIZES[-1]) if may_be_due else []
+            may_be_due = _is_due(learned, min(size, crawled or 0))  # some may hold no HTML
+            sample = sample_of(memory, entity_id, size) if may_be_due else []
         if _is_due(learned, len(sample)):
             bodies, pool = bodies_of(self.memory, self.database, sample), self.workers.interactive
             ((_, template),) = pool.map(PAGE_SECONDS, learn_template, [bodies], _size_of)
@@ -58,8 +64,7 @@ class Templates:
 
     def awaiting_pages(self) -> list[int]:
         """Return the entities whose crawls are about to bring the rest of their sample."""
-        query = select(crawls.c.entity_id).where(
-            crawls.c.state == "running",
+        query = _RUNNING.where(
             crawls.c.pages < _SAMPLE_SIZES[-1],
             crawls.c.started_at > time.time() - _PATIENCE_SECONDS,
         )

@@ -117,6 +117,22 @@ def test_early_pages_lose_the_template_once_it_is_known(memory, texts):
     assert records(texts) == found
 
 
+def test_a_reader_waits_for_a_small_sample_only_while_the_site_is_crawled(memory, texts):
+    (plug,) = paragraphs("plug", 1)
+    inside = f"<p>{plug}"
+    store(memory, {f"http://a.test/{n}": article(paragraphs(n), inside=inside) for n in range(13)})
+    with memory.writing() as writer:
+        writer.sql(
+            "INSERT INTO crawls (entity_id, state, lru, name, held, revision, seconds, created_at,"
+            " plan) VALUES (1, 'running', '', '', 0, 1, 0, 0, '{}')"
+        )
+    for sample_size in (5, 13):
+        assert plug not in texts.text_of(parse_lru("http://a.test/5"), "main").text
+        with texts.database.reading() as reader, memory.writing() as writer:
+            assert reader.sql("SELECT pages FROM templates").scalar() == sample_size
+            writer.sql("UPDATE crawls SET state = 'finished'")
+
+
 def test_a_page_is_read_while_its_site_is_being_cleaned_with_no_template(
     memory, texts, monkeypatch
 ):
