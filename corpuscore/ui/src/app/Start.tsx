@@ -6,12 +6,13 @@ import {
   Badge,
   Button,
   Card,
-  Confirm,
+  ConfirmButton,
   Dialog,
   FileDrop,
   Form,
   Icon,
   Notice,
+  SubmitOrCancel,
   TextField,
   bytes,
   corpusName,
@@ -136,12 +137,7 @@ function RecoverAs({ corpus, onClose }: { corpus: DeletedCorpus; onClose(): void
           required
           autofocus
         />
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" submit>
-            Recover
-          </Button>
-        </footer>
+        <SubmitOrCancel onCancel={onClose}>Recover</SubmitOrCancel>
       </Form>
     </Dialog>
   );
@@ -149,7 +145,6 @@ function RecoverAs({ corpus, onClose }: { corpus: DeletedCorpus; onClose(): void
 
 function Trash() {
   const deleted = useCall("getDeletedCorpora", {}).data ?? [];
-  const [toErase, setToErase] = useState<DeletedCorpus>();
   const [toRename, setToRename] = useState<DeletedCorpus>();
   const { corpora } = useSession();
   const recover = async (corpus: DeletedCorpus) => {
@@ -171,23 +166,18 @@ function Trash() {
             <Button small onClick={() => recover(corpus)}>
               Recover
             </Button>
-            <Button small kind="danger" onClick={() => setToErase(corpus)}>
-              Erase
-            </Button>
+            <ConfirmButton
+              button={{ small: true, kind: "danger", children: "Erase" }}
+              title={`Erase ${corpus.name}?`}
+              verb="Erase for good"
+              onConfirm={() => change("purgeCorpus", { id: corpus.id }, "Erased.")}
+            >
+              Its web entities, pages and history cannot be brought back.
+            </ConfirmButton>
           </li>
         ))}
       </ul>
       {toRename && <RecoverAs corpus={toRename} onClose={() => setToRename(undefined)} />}
-      {toErase && (
-        <Confirm
-          title={`Erase ${toErase.name}?`}
-          verb="Erase for good"
-          onConfirm={() => change("purgeCorpus", { id: toErase.id }, "Erased.")}
-          onClose={() => setToErase(undefined)}
-        >
-          Its web entities, pages and history cannot be brought back.
-        </Confirm>
-      )}
     </details>
   );
 }

@@ -5,7 +5,7 @@ import { withErrorToast } from "../api";
 import { useSession } from "../state";
 import { Icon, type IconName } from "./Icon";
 
-interface ButtonProps {
+export interface ButtonProps {
   children?: ComponentChildren;
   /** While its promise is pending the button is busy, and a failure is shown. */
   onClick?(): unknown;
@@ -79,11 +79,7 @@ export function Form(props: {
 }
 
 /** A place to drop a file that goes into the corpus, or to click and choose one. */
-export function FileDrop(props: {
-  onFile(file: File): unknown;
-
-  children: ComponentChildren;
-}) {
+export function FileDrop(props: { onFile(file: File): unknown; children: ComponentChildren }) {
   const [state, setState] = useState<"" | "over" | "busy">("");
   if (useIsReadOnly()) return <p class="muted">{READ_ONLY}</p>;
   const take = async (file: File | undefined) => {
@@ -109,7 +105,6 @@ export function FileDrop(props: {
       <input
         type="file"
         class="unseen"
-
         onChange={({ currentTarget: input }) =>
           take(input.files?.[0]).then(() => (input.value = ""))
         }

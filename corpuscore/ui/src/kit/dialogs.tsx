@@ -1,9 +1,9 @@
 // A dialog may be opened from a table's row, which must not take its clicks and keys.
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { useToast } from "../state";
-import { Button } from "./actions";
+import { Button, type ButtonProps } from "./actions";
 import { Toasts } from "./feedback";
 
 const stopPropagation = (event: Event) => event.stopPropagation();
@@ -48,14 +48,25 @@ export function Dialog(props: {
   );
 }
 
-/** Asks before something that cannot be undone. */
-export function Confirm(props: {
+/** The foot of a dialog's form: Cancel, and the button that submits it. */
+export function SubmitOrCancel({ onCancel, ...submit }: ButtonProps & { onCancel(): void }) {
+  return (
+    <footer>
+      <Button onClick={onCancel}>Cancel</Button>
+      <Button kind="primary" submit {...submit} />
+    </footer>
+  );
+}
+
+interface ConfirmProps {
   title: string;
   verb: string;
   onConfirm(): Promise<unknown>;
-  onClose(): void;
   children: ComponentChildren;
-}) {
+}
+
+/** Asks before something that cannot be undone. */
+export function Confirm(props: ConfirmProps & { onClose(): void }) {
   return (
     <Dialog title={props.title} onClose={props.onClose}>
       <p>{props.children}</p>
@@ -66,5 +77,16 @@ export function Confirm(props: {
         </Button>
       </footer>
     </Dialog>
+  );
+}
+
+/** A button that asks first. */
+export function ConfirmButton({ button, ...question }: ConfirmProps & { button: ButtonProps }) {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setAsking(true)} />
+      {isAsking && <Confirm {...question} onClose={() => setAsking(false)} />}
+    </>
   );
 }

@@ -8,11 +8,20 @@ import { Icon, type IconName } from "./Icon";
 
 export function Notice(props: {
   tone?: "warning" | "error" | "good";
+  /** A button at its end. */
+  action?: ComponentChildren;
   children: ComponentChildren;
 }) {
   return (
     <div class={`notice ${props.tone ?? ""}`} role={props.tone === "error" ? "alert" : undefined}>
-      {props.children}
+      {props.action ? (
+        <div class="row">
+          <span class="grow">{props.children}</span>
+          {props.action}
+        </div>
+      ) : (
+        props.children
+      )}
     </div>
   );
 }

@@ -13,6 +13,7 @@ export const counted = (count: number, one: string, many = `${one}s`) =>
 
 export const entityCount = (count: number) => counted(count, "web entity", "web entities");
 export const percent = (share: number) => `${number(share * 100)}%`;
+export const pValue = (p: number) => (p < 0.001 ? "< 0.001" : p.toFixed(3));
 export const dateTime = (iso: string | null) => (iso ? dates.format(new Date(iso)) : "");
 
 /** A day that was chosen in UTC, and so is the same everywhere. */

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 
 import { change, useCall } from "../../api";
 import type { CrawlSettings } from "../../api/generated";
-import { Button, Dialog, Form, Loaded, Notice, TextField, day } from "../../kit";
+import { Dialog, Form, Loaded, Notice, SubmitOrCancel, TextField, day } from "../../kit";
 import { go } from "../../state";
 import { namesOf, refOf, type NamedEntity } from "../entities/names";
 import { CrawlLimits, CrawlOptions } from "./CrawlOptions";
@@ -69,12 +69,9 @@ function Launch({ entities, defaults, onClose }: Props & { defaults: CrawlSettin
           )}
         </div>
       </details>
-      <footer>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button kind="primary" icon="play" submit>
-          Start crawling
-        </Button>
-      </footer>
+      <SubmitOrCancel icon="play" onCancel={onClose}>
+        Start crawling
+      </SubmitOrCancel>
     </Form>
   );
 }

@@ -2,7 +2,16 @@ import { useState } from "preact/hooks";
 
 import { undoableChange, useCall } from "../../api";
 import type { Entity } from "../../api/generated";
-import { Button, Dialog, Form, Notice, STATUSES, SearchBox, StatusBadge, counted } from "../../kit";
+import {
+  Dialog,
+  Form,
+  Notice,
+  STATUSES,
+  SearchBox,
+  StatusBadge,
+  SubmitOrCancel,
+  counted,
+} from "../../kit";
 import { namesOf, refOf, type NamedEntity } from "./names";
 
 const CHOICES = 8;
@@ -84,12 +93,9 @@ export function MergeDialog(props: {
             </ul>
           </Notice>
         )}
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" submit disabled={!kept || preview.loading || !!preview.error}>
-            Merge
-          </Button>
-        </footer>
+        <SubmitOrCancel disabled={!kept || preview.loading || !!preview.error} onCancel={onClose}>
+          Merge
+        </SubmitOrCancel>
       </Form>
     </Dialog>
   );

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 
 import { call, undoableChange, useCall } from "../../api";
 import type { Entity } from "../../api/generated";
-import { Button, Dialog, Form, Segmented, Select, TextField } from "../../kit";
+import { Dialog, Form, Segmented, Select, SubmitOrCancel, TextField } from "../../kit";
 import { namesOf, refOf } from "./names";
 
 type TagMode = "add" | "replace" | "remove";
@@ -75,12 +75,9 @@ export function TagDialog(props: { entities: Entity[]; onClose(): void }) {
           )}
         </div>
         <Segmented label="What to do" value={mode} onChange={setMode} options={modes} />
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" submit disabled={definitions.size > 0 && !value}>
-            {VERBS[mode]} the tag
-          </Button>
-        </footer>
+        <SubmitOrCancel disabled={definitions.size > 0 && !value} onCancel={onClose}>
+          {VERBS[mode]} the tag
+        </SubmitOrCancel>
       </Form>
     </Dialog>
   );

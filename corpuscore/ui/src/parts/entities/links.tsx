@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { call, useCall, useLoad } from "../../api";
 import type { Link, PageLink } from "../../api/generated";
 import { Button, Dialog, Icon, Loaded, WebLink, counted, number, shortUrl } from "../../kit";
-import { PlaceBadge, Sentence, placeShares } from "../links/context";
+import { HyperlinkItem, Sentence, placeShares } from "../links/context";
 import { linkFilter, usePlace } from "../links/filter";
 import { versionsHref } from "../time/Versions";
 
@@ -65,17 +65,13 @@ export function HyperlinksDialog({ edge, onClose }: { edge: Edge; onClose(): voi
           <>
             <ul class="link-contexts" aria-label="Hyperlinks" tabIndex={0}>
               {rows.map((link) => (
-                <li key={keyOf(link)}>
-                  <Sentence {...link} />
-                  <div class="row">
-                    <PlaceBadge {...link} />
-                    <span class="clip grow">
-                      <WebLink url={link.source} /> → <WebLink url={link.target} />
-                    </span>
-                    <small>{link.rel?.join(" ")}</small>
-                    <a href={versionsHref(link.source, wave)}>Versions</a>
-                  </div>
-                </li>
+                <HyperlinkItem
+                  key={keyOf(link)}
+                  link={link}
+                  action={<a href={versionsHref(link.source, wave)}>Versions</a>}
+                >
+                  <WebLink url={link.source} /> → <WebLink url={link.target} />
+                </HyperlinkItem>
               ))}
             </ul>
             {rows.length === limit && edge.weight > limit && (

@@ -4,7 +4,7 @@ import { Button, STATUSES, Segmented, type Status } from "../../kit";
 import { useSession } from "../../state";
 import { namesOf, refOf, type NamedEntity } from "./names";
 
-export const DECISIONS = ["IN", "UNDECIDED", "OUT"] as const;
+const DECISIONS = ["IN", "UNDECIDED", "OUT"] as const;
 export const STATUS_KEYS: Record<string, Status> = { i: "IN", u: "UNDECIDED", o: "OUT" };
 
 /** For this long, a row may not yet show the status that was given to it here. */

@@ -125,15 +125,28 @@ export function PageFilters({ comparing }: { comparing?: boolean }) {
   );
 }
 
+export function LemmaSwitch() {
+  const [lemmas, setLemmas] = useParam("lemmas");
+  return (
+    <Checkbox
+      label="All forms of each word"
+      value={Boolean(lemmas)}
+      onChange={(all) => setLemmas(all ? "1" : "")}
+    />
+  );
+}
+
 function UncleanedNotice({ pages }: { pages: number }) {
   return (
-    <Notice tone="warning">
-      <div class="row">
-        <span class="grow">Left out until cleaned: {counted(pages, "page")}.</span>
+    <Notice
+      tone="warning"
+      action={
         <Button small onClick={() => call("getTextStatus", { wait: true }).then(refresh)}>
           Wait for them
         </Button>
-      </div>
+      }
+    >
+      Left out until cleaned: {counted(pages, "page")}.
     </Notice>
   );
 }

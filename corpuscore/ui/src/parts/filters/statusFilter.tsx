@@ -1,4 +1,4 @@
-import { Checkbox, STATUSES, type Status } from "../../kit";
+import { Checkbox, NumberField, STATUSES, type Status } from "../../kit";
 import { useParam } from "../../state";
 import { statusName } from "../entities/statuses";
 
@@ -19,4 +19,19 @@ export function useStatusFilter(usual: Status[]) {
     />
   ));
   return [chosen, checkboxes] as const;
+}
+
+/** Follows the checkboxes: how many IN sites must cite a DISCOVERED one. */
+export function IfCitedBy(props: { value: string; onChange(value: string): void }) {
+  return (
+    <div class="row">
+      <span class="muted">if cited by</span>
+      <NumberField
+        hideLabel
+        label="Discovered sites cited by at least this many IN sites"
+        value={Number(props.value) || 0}
+        onChange={(value) => props.onChange(String(value))}
+      />
+    </div>
+  );
 }

@@ -1,4 +1,6 @@
 // Where a hyperlink stands, and what is said around it.
+import type { ComponentChildren } from "preact";
+
 import type { LinkOfPage } from "../../api/generated";
 import { Badge, number } from "../../kit";
 
@@ -11,12 +13,26 @@ const PLACES = {
   none: { name: "No place", about: "Its page has no HTML", share: "with no place yet" },
 };
 
-export function PlaceBadge({ place }: Context) {
+/** An item of a list of hyperlinks. `children` are its addresses. */
+export function HyperlinkItem(props: {
+  link: Context;
+  children: ComponentChildren;
+  action?: ComponentChildren;
+}) {
+  const { place, rel } = props.link;
   const { name, about } = PLACES[place ?? "none"];
   return (
-    <Badge tone={place === "content" ? "accent" : "plain"} title={about}>
-      {name}
-    </Badge>
+    <li>
+      <Sentence {...props.link} />
+      <div class="row">
+        <Badge tone={place === "content" ? "accent" : "plain"} title={about}>
+          {name}
+        </Badge>
+        <span class="clip grow">{props.children}</span>
+        <small>{rel?.join(" ")}</small>
+        {props.action}
+      </div>
+    </li>
   );
 }
 

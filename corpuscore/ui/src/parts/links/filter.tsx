@@ -1,6 +1,6 @@
 // The one switch between all links and those in the text. It is kept in the address.
 import { refresh, useCall } from "../../api";
-import { Button, Notice, Segmented, counted } from "../../kit";
+import { Button, Notice, SearchBox, Segmented, counted } from "../../kit";
 import { useParam } from "../../state";
 
 const useChoice = () => useParam<"all" | "text">("links", "all");
@@ -14,6 +14,14 @@ export function linkFilter(place?: string, matching?: string, wave?: string) {
 }
 
 export const useLinkFilter = () => linkFilter(usePlace());
+
+/** The search that citing pages must match, as the API's parameter. */
+export const useMatching = () => useParam("matching")[0].trim() || undefined;
+
+export function MatchingBox() {
+  const [text, setText] = useParam("matching");
+  return <SearchBox label="From pages that match" value={text} onChange={setText} />;
+}
 
 export function LinkSwitch() {
   const [choice, choose] = useChoice();
@@ -37,15 +45,17 @@ export const usePending = (partial?: boolean, live?: boolean) =>
 export function PendingNotice({ pages }: { pages: number }) {
   if (!pages) return null;
   return (
-    <Notice tone="warning">
-      <div class="row">
-        <span class="grow" role="status">
-          {counted(pages, "page")} still to be cleaned. Their links may be missing here.
-        </span>
+    <Notice
+      tone="warning"
+      action={
         <Button small icon="redo" onClick={refresh}>
           Read again
         </Button>
-      </div>
+      }
+    >
+      <span role="status">
+        {counted(pages, "page")} still to be cleaned. Their links may be missing here.
+      </span>
     </Notice>
   );
 }

@@ -22,27 +22,25 @@ export function StudyProgress() {
     <>
       <JobProgress job={job} />
       {shortfall && (
-        <Notice tone="warning">
-          <div class="row">
-            <span class="grow">
-              <strong>The study has ended.</strong> {shortfall}
-            </span>
-            <Button small kind="quiet" icon="close" label="Dismiss" onClick={job.dismiss} />
-          </div>
+        <Notice
+          tone="warning"
+          action={<Button small kind="quiet" icon="close" label="Dismiss" onClick={job.dismiss} />}
+        >
+          <strong>The study has ended.</strong> {shortfall}
         </Notice>
       )}
       {named.length > 0 && (
-        <Notice tone="warning">
-          <div class="row">
-            <span class="grow">
-              Only sites that are IN are shown. The latest study also has{" "}
-              {named.map(({ name, status }) => `${name} (${status})`).join(", ")}
-              {others.length > named.length && `, and ${others.length - named.length} more`}.
-            </span>
+        <Notice
+          tone="warning"
+          action={
             <Button small writes onClick={takeIn}>
               Set {named.length === 1 ? "it" : `these ${named.length}`} to IN
             </Button>
-          </div>
+          }
+        >
+          Only sites that are IN are shown. The latest study also has{" "}
+          {named.map(({ name, status }) => `${name} (${status})`).join(", ")}
+          {others.length > named.length && `, and ${others.length - named.length} more`}.
         </Notice>
       )}
     </>

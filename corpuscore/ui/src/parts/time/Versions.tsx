@@ -43,10 +43,6 @@ const COLUMNS: Column<PageVersion>[] = [
 export const versionsHref = (url: string, wave?: string) =>
   href("text", { url, tab: "versions", wave });
 
-/** Where to read a page: its present text, or what a wave saw of it. */
-export const textHref = (url: string, wave?: string) =>
-  wave ? versionsHref(url, wave) : href("text", { url });
-
 interface Props {
   url: string;
   mode?: Params<"getText">["mode"];

@@ -3,12 +3,12 @@ import { useState } from "preact/hooks";
 import { call, change, useCall } from "../../api";
 import type { CrawlSettings } from "../../api/generated";
 import {
-  Button,
   Dialog,
   Form,
   Loaded,
   NumberField,
   Segmented,
+  SubmitOrCancel,
   TextField,
   entityCount,
 } from "../../kit";
@@ -96,12 +96,9 @@ function WaveForm({ entities, defaults, onClose }: Props & { defaults: CrawlSett
           ? "What it sees also becomes the corpus’s present."
           : "The corpus’s present is at another date, and stays as it is."}
       </p>
-      <footer>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button kind="primary" icon="play" submit>
-          Start the wave
-        </Button>
-      </footer>
+      <SubmitOrCancel icon="play" onCancel={onClose}>
+        Start the wave
+      </SubmitOrCancel>
     </Form>
   );
 }

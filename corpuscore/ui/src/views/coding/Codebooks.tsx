@@ -11,6 +11,7 @@ import {
   Form,
   Loaded,
   Notice,
+  SubmitOrCancel,
   TextField,
   entityCount,
   number,
@@ -180,12 +181,7 @@ function RenameDialog(props: {
             {old} will be merged into {to}.
           </Notice>
         )}
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" submit>
-            {merges ? "Merge" : "Rename"}
-          </Button>
-        </footer>
+        <SubmitOrCancel onCancel={onClose}>{merges ? "Merge" : "Rename"}</SubmitOrCancel>
       </Form>
     </Dialog>
   );

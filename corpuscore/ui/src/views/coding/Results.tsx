@@ -15,6 +15,7 @@ import {
   Notice,
   Segmented,
   Stat,
+  SubmitOrCancel,
   Table,
   entityCount,
   number,
@@ -183,23 +184,20 @@ function DecisionDialog(props: { coding: Coding; entity: CodedEntity; onClose():
           />
         ))}
         {hasChanged && (
-          <Notice tone="warning">
-            <div class="row">
-              <span class="grow">
-                It was tagged elsewhere meanwhile, and now has: {answerText(entity.tags)}.
-              </span>
+          <Notice
+            tone="warning"
+            action={
               <Button small onClick={() => setStart(entity)}>
                 Let mine replace it
               </Button>
-            </div>
+            }
+          >
+            It was tagged elsewhere meanwhile, and now has: {answerText(entity.tags)}.
           </Notice>
         )}
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" submit>
-            {chosen.length ? "Settle" : "Settle with no value"}
-          </Button>
-        </footer>
+        <SubmitOrCancel onCancel={onClose}>
+          {chosen.length ? "Settle" : "Settle with no value"}
+        </SubmitOrCancel>
       </Form>
     </Dialog>
   );

@@ -3,12 +3,12 @@ import { useState } from "preact/hooks";
 import { change, useCall } from "../../api";
 import type { Codebook } from "../../api/generated";
 import {
-  Button,
   Dialog,
   Form,
   LinesField,
   NumberField,
   Select,
+  SubmitOrCancel,
   TextField,
   entityCount,
 } from "../../kit";
@@ -66,12 +66,7 @@ export function StartDialog({ codebooks, onClose }: { codebooks: Codebook[]; onC
           />
           <TagFilter value={tag} onChange={setTag} />
         </div>
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" submit>
-            Start
-          </Button>
-        </footer>
+        <SubmitOrCancel onCancel={onClose}>Start</SubmitOrCancel>
       </Form>
     </Dialog>
   );

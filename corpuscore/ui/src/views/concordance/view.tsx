@@ -1,7 +1,12 @@
 import "./concordance.css";
 
-import { Checkbox, Empty, Page, SearchBox, Tabs } from "../../kit";
-import { PageFilters, splitWords, usePageFilterParams } from "../../parts/filters/PageFilters";
+import { Empty, Page, SearchBox, Tabs } from "../../kit";
+import {
+  LemmaSwitch,
+  PageFilters,
+  splitWords,
+  usePageFilterParams,
+} from "../../parts/filters/PageFilters";
 import { OpenedPage } from "../../parts/text/FoundText";
 import { useParam } from "../../state";
 import { Collocates, Frequencies } from "./Counts";
@@ -9,7 +14,7 @@ import { Lines } from "./Lines";
 
 export function Concordance() {
   const [text, setText] = useParam("q");
-  const [lemmas, setLemmas] = useParam("lemmas");
+  const [lemmas] = useParam("lemmas");
   const [tab, setTab] = useParam<"lines" | "frequencies" | "collocates">("tab", "lines");
   const words = splitWords(text);
   const question = { words, lemmas: Boolean(lemmas), ...usePageFilterParams() };
@@ -22,11 +27,7 @@ export function Concordance() {
           value={text}
           onChange={setText}
         />
-        <Checkbox
-          label="All forms of each word"
-          value={Boolean(lemmas)}
-          onChange={(all) => setLemmas(all ? "1" : "")}
-        />
+        <LemmaSwitch />
       </div>
       <PageFilters />
       {words.length > 0 && <OpenedPage question={{ words, lemmas: question.lemmas }} />}

@@ -5,11 +5,12 @@ import type { CrawlSettings, Snowball } from "../../api/generated";
 import {
   Button,
   Checkbox,
-  TextField,
   Dialog,
   Form,
   Notice,
   NumberField,
+  SubmitOrCancel,
+  TextField,
   counted,
   entityCount,
 } from "../../kit";
@@ -28,22 +29,22 @@ export function Snowballs() {
           (known.state === "running" && pushed.find(({ id }) => id === known.id)) || known;
         const taken = `${entityCount(snowball.entities)} taken in, ${counted(snowball.pages, "page")} fetched.`;
         return (
-          <Notice key={snowball.id}>
-            <div class="row">
-              <span class="grow">
-                <strong>
-                  {snowball.state === "running"
-                    ? `Snowball, round ${snowball.round} of ${snowball.rounds}:`
-                    : `Last snowball, ${snowball.state}:`}
-                </strong>{" "}
-                {taken} {describeLinks(snowball.links)} {snowball.reason}
-              </span>
-              {snowball.state === "running" && (
+          <Notice
+            key={snowball.id}
+            action={
+              snowball.state === "running" && (
                 <Button small writes onClick={() => change("cancelSnowball", { id: snowball.id })}>
                   Stop it
                 </Button>
-              )}
-            </div>
+              )
+            }
+          >
+            <strong>
+              {snowball.state === "running"
+                ? `Snowball, round ${snowball.round} of ${snowball.rounds}:`
+                : `Last snowball, ${snowball.state}:`}
+            </strong>{" "}
+            {taken} {describeLinks(snowball.links)} {snowball.reason}
           </Notice>
         );
       })}
@@ -119,12 +120,9 @@ export function SnowballDialog({ onClose }: { onClose(): void }) {
             update={(changes) => setEach({ ...each, ...changes })}
           />
         )}
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" icon="play" submit>
-            Start the snowball
-          </Button>
-        </footer>
+        <SubmitOrCancel icon="play" onCancel={onClose}>
+          Start the snowball
+        </SubmitOrCancel>
       </Form>
     </Dialog>
   );

@@ -1,4 +1,4 @@
-import { download, useCall, withErrorToast } from "../../api";
+import { download, useCall } from "../../api";
 import type { Page } from "../../api/generated";
 import { Button, Dialog, Loaded, WebLink, dateTime } from "../../kit";
 import { versionsHref } from "../../parts/time/Versions";
@@ -57,9 +57,7 @@ export function PageDialog({
           Its versions
         </a>
         {crawled && kind && (
-          <Button onClick={() => withErrorToast(() => download("export/page", { url }))}>
-            Download the file
-          </Button>
+          <Button onClick={() => download("export/page", { url })}>Download the file</Button>
         )}
         {crawled && (
           <a class="button" href={href("text", { url })}>

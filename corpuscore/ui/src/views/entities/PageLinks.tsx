@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 
 import { useCall } from "../../api";
 import { Button, Loaded, WebLink, counted } from "../../kit";
-import { PlaceBadge, Sentence, placeShares } from "../../parts/links/context";
+import { HyperlinkItem, placeShares } from "../../parts/links/context";
 
 const FIRST_LIMIT = 100;
 
@@ -19,16 +19,9 @@ export function PageLinks({ url }: { url: string }) {
             </p>
             <ul class="link-contexts" aria-label="Its links" tabIndex={0}>
               {links.slice(0, limit).map((link) => (
-                <li key={link.url}>
-                  <Sentence {...link} />
-                  <div class="row">
-                    <PlaceBadge {...link} />
-                    <span class="clip grow">
-                      <WebLink url={link.url} />
-                    </span>
-                    <small>{link.rel?.join(" ")}</small>
-                  </div>
-                </li>
+                <HyperlinkItem key={link.url} link={link}>
+                  <WebLink url={link.url} />
+                </HyperlinkItem>
               ))}
             </ul>
             {links.length > limit && <Button onClick={() => setLimit(limit * 5)}>Show more</Button>}

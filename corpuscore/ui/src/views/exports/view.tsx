@@ -1,24 +1,15 @@
 import { useState } from "preact/hooks";
 
 import { call, download, useCall, useLoad } from "../../api";
-import {
-  Button,
-  Card,
-  Checkbox,
-  Notice,
-  NumberField,
-  Page,
-  STATUSES,
-  SearchBox,
-  Select,
-  entityCount,
-} from "../../kit";
-import { useStatusFilter } from "../../parts/filters/statusFilter";
+import { Button, Card, Checkbox, Notice, Page, STATUSES, Select, entityCount } from "../../kit";
+import { IfCitedBy, useStatusFilter } from "../../parts/filters/statusFilter";
 import { TagFilter, tagParameter, tagQuery } from "../../parts/filters/TagFilter";
 import {
   LinkSwitch,
+  MatchingBox,
   PendingNotice,
   linkFilter,
+  useMatching,
   usePending,
   usePlace,
 } from "../../parts/links/filter";
@@ -106,8 +97,7 @@ export function Exports() {
   const [tag, setTag] = useParam("tag");
   const [wave, hasWaves] = [useWave(), useBegunWaves().length > 0];
   const offered = EXPORTS.filter(({ what }) => what !== "waves" || (hasWaves && !wave));
-  const [matching, setMatching] = useParam("matching");
-  const links = linkFilter(usePlace(), matching.trim() || undefined, wave);
+  const links = linkFilter(usePlace(), useMatching(), wave);
   const pending = usePending(links.partial, true);
 
   // The Network view passes on the rest of what it shows.
@@ -203,38 +193,26 @@ export function Exports() {
         <div class="row wide-gaps">
           <strong>Include</strong>
           {checkboxes}
-          {status.includes("DISCOVERED") && (
-            <div class="row">
-              <span class="muted">if cited by</span>
-              <NumberField
-                hideLabel
-                label="Discovered sites cited by at least this many IN sites"
-                value={Number(cited) || 0}
-                onChange={(value) => setCited(String(value))}
-              />
-            </div>
-          )}
+          {status.includes("DISCOVERED") && <IfCitedBy value={cited} onChange={setCited} />}
           <TagFilter hideLabel value={tag} onChange={setTag} />
           <span class="muted push" role="status">
             {count !== undefined && entityCount(count)}
           </span>
         </div>
         {(part.around || part.limit) && (
-          <Notice>
-            <div class="row">
-              <span class="grow">
-                Only the {part.around ? "neighbourhood" : "web entities"} that the Network view
-                showed.
-              </span>
+          <Notice
+            action={
               <Button small onClick={() => setQuery({ around: null, limit: null })}>
                 Export them all
               </Button>
-            </div>
+            }
+          >
+            Only the {part.around ? "neighbourhood" : "web entities"} that the Network view showed.
           </Notice>
         )}
         <div class="row">
           <LinkSwitch />
-          <SearchBox label="From pages that match" value={matching} onChange={setMatching} />
+          <MatchingBox />
           <WaveSelect hideLabel />
         </div>
         <ul class="lines roomy">

@@ -9,13 +9,13 @@ import type { linkFilter } from "../../parts/links/filter";
 
 export type Filter = ReturnType<typeof linkFilter> & { status: string[] };
 
-export interface Question {
+interface Question {
   title: string;
   method: "getGroupEdges" | "getCitations";
   params: Params<Question["method"]> & Filter;
 }
 
-export function Evidence(props: Question & { onClose(): void }) {
+function Evidence(props: Question & { onClose(): void }) {
   const { wave, matching } = props.params;
   const [open, setOpen] = useState<Link>();
   const columns: Column<Link>[] = [

@@ -1,13 +1,15 @@
 import "./groups.css";
 
 import { download, useCall } from "../../api";
-import { Button, Checkbox, Empty, Loaded, Page, SearchBox, Select, Tabs } from "../../kit";
+import { Button, Checkbox, Empty, Loaded, Page, Select, Tabs } from "../../kit";
 import { useStatusFilter } from "../../parts/filters/statusFilter";
 import { CatchUp, useFirst } from "../../parts/filters/steady";
 import {
   LinkSwitch,
+  MatchingBox,
   PendingNotice,
   linkFilter,
+  useMatching,
   usePending,
   usePlace,
 } from "../../parts/links/filter";
@@ -19,10 +21,9 @@ import { HeatMap } from "./HeatMap";
 export function Groups() {
   const [table, setTable] = useParam<"links" | "cited" | "co-cited">("tab", "links");
   const [status, checkboxes] = useStatusFilter(["IN", "UNDECIDED", "DISCOVERED"]);
-  const [matching, setMatching] = useParam("matching");
   const [outside, setOutside] = useParam("cited");
   const [count, setCount] = useParam("count");
-  const filter = { status, ...linkFilter(usePlace(), matching.trim() || undefined, useWave()) };
+  const filter = { status, ...linkFilter(usePlace(), useMatching(), useWave()) };
   const pending = usePending(filter.partial);
   const tags = useCall("getTags", {});
   const categories = Object.keys(tags.data ?? {});
@@ -91,7 +92,7 @@ export function Groups() {
           />
         )}
         <LinkSwitch />
-        <SearchBox label="From pages that match" value={matching} onChange={setMatching} />
+        <MatchingBox />
         <WaveSelect hideLabel />
         <Button icon="download" label="Download as CSV" disabled={isEmpty} onClick={save}>
           CSV

@@ -4,7 +4,7 @@ import { change, download, useCall } from "../../api";
 import {
   Button,
   Card,
-  Confirm,
+  ConfirmButton,
   Form,
   Loaded,
   TextField,
@@ -22,7 +22,6 @@ const DOWNLOADS = [
 export function Snapshots() {
   const snapshots = useCall("getSnapshots", {});
   const [name, setName] = useState("");
-  const [toDelete, setToDelete] = useState<string>();
   const take = async () =>
     (await change("createSnapshot", { name: name.trim() }, "Snapshot taken.")) &&
     setName((now) => (now === name ? "" : now));
@@ -54,14 +53,20 @@ export function Snapshots() {
                         {title}
                       </Button>
                     ))}
-                    <Button
-                      small
-                      writes
-                      kind="quiet"
-                      icon="trash"
-                      label={`Delete ${name}`}
-                      onClick={() => setToDelete(name)}
-                    />
+                    <ConfirmButton
+                      button={{
+                        small: true,
+                        writes: true,
+                        kind: "quiet",
+                        icon: "trash",
+                        label: `Delete ${name}`,
+                      }}
+                      title={`Delete ${name}?`}
+                      verb="Delete for good"
+                      onConfirm={() => change("deleteSnapshot", { name }, "Snapshot deleted.")}
+                    >
+                      A snapshot cannot be taken again as it was. The corpus itself is not affected.
+                    </ConfirmButton>
                   </li>
                 ))}
               </ul>
@@ -81,16 +86,6 @@ export function Snapshots() {
             </Form>
           </Card>
           {all.length > 0 && <SnapshotComparison names={all.map(({ name }) => name)} />}
-          {toDelete && (
-            <Confirm
-              title={`Delete ${toDelete}?`}
-              verb="Delete for good"
-              onConfirm={() => change("deleteSnapshot", { name: toDelete }, "Snapshot deleted.")}
-              onClose={() => setToDelete(undefined)}
-            >
-              A snapshot cannot be taken again as it was. The corpus itself is not affected.
-            </Confirm>
-          )}
         </>
       )}
     </Loaded>

@@ -8,6 +8,7 @@ import {
   counted,
   entityCount,
   number,
+  pValue,
   percent,
   type Column,
 } from "../../kit";
@@ -88,7 +89,7 @@ function measures(sides?: KeywordSides): Column<Keyword>[] {
       title: "p",
       width: 84,
       hint: "Two-sided, and not corrected for the number of terms tested.",
-      cell: ({ p_value }) => (p_value < 0.001 ? "< 0.001" : p_value.toFixed(3)),
+      cell: ({ p_value }) => pValue(p_value),
     },
     { ...numeric, title: "Count", width: 84, cell: (row) => number(row.frequency) },
     { ...numeric, title: "Entities", cell: (row) => spread(row.entities, sides?.group) },

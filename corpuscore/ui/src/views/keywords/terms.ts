@@ -2,7 +2,7 @@
 import { NOT_OUT, usePageFilterParams, usePageFilterValues } from "../../parts/filters/PageFilters";
 import { href, useParam } from "../../state";
 
-export const TERMS_SHOWN = 200;
+const TERMS_SHOWN = 200;
 
 export function useTerms() {
   const [length] = useParam("n", "1");

@@ -1,8 +1,8 @@
 import "./keywords.css";
 
 import { useCall } from "../../api";
-import { Checkbox, Empty, Loaded, Page, SearchBox, Segmented, Select, Tabs } from "../../kit";
-import { PageFilters, splitWords } from "../../parts/filters/PageFilters";
+import { Empty, Loaded, Page, SearchBox, Segmented, Select, Tabs } from "../../kit";
+import { LemmaSwitch, PageFilters, splitWords } from "../../parts/filters/PageFilters";
 import { useFirst } from "../../parts/filters/steady";
 import { href, useParam } from "../../state";
 import { KeywordTable } from "./KeywordTable";
@@ -89,7 +89,6 @@ function WordList({ categories }: { categories: string[] }) {
 
 function TermOptions() {
   const [length, setLength] = useParam<"1" | "2" | "3">("n", "1");
-  const [lemmas, setLemmas] = useParam("lemmas");
   return (
     <>
       <Segmented
@@ -102,11 +101,7 @@ function TermOptions() {
           ["3", "Three words"],
         ]}
       />
-      <Checkbox
-        label="All forms of each word"
-        value={Boolean(lemmas)}
-        onChange={(all) => setLemmas(all ? "1" : "")}
-      />
+      <LemmaSwitch />
     </>
   );
 }

@@ -1,7 +1,17 @@
 import { useState } from "preact/hooks";
 
 import { undoableChange, useCall } from "../../api";
-import { Button, Dialog, Form, Notice, Select, TextField, counted, entityCount } from "../../kit";
+import {
+  Button,
+  Dialog,
+  Form,
+  Notice,
+  Select,
+  SubmitOrCancel,
+  TextField,
+  counted,
+  entityCount,
+} from "../../kit";
 import { refOf } from "../../parts/entities/names";
 import { communityNames, type Measured } from "./measures";
 
@@ -64,21 +74,18 @@ export function CommunityDialog(props: { measured: Measured; first?: string; onC
           </Notice>
         )}
         {props.measured.modularity !== modularity && (
-          <Notice tone="warning">
-            <div class="row">
-              <span class="grow">The network has changed since you opened this.</span>
+          <Notice
+            tone="warning"
+            action={
               <Button small onClick={takeNew}>
                 Use its new communities
               </Button>
-            </div>
+            }
+          >
+            The network has changed since you opened this.
           </Notice>
         )}
-        <footer>
-          <Button onClick={props.onClose}>Cancel</Button>
-          <Button submit kind="primary">
-            Tag {entityCount(members.length)}
-          </Button>
-        </footer>
+        <SubmitOrCancel onCancel={props.onClose}>Tag {entityCount(members.length)}</SubmitOrCancel>
       </Form>
     </Dialog>
   );

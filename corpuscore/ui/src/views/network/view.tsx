@@ -3,24 +3,15 @@ import "./network.css";
 import { useRef } from "preact/hooks";
 
 import { call, crawlTick, useLoad } from "../../api";
-import {
-  Button,
-  Empty,
-  Loaded,
-  Notice,
-  NumberField,
-  Page,
-  SearchBox,
-  Segmented,
-  Select,
-  number,
-} from "../../kit";
-import { useStatusFilter } from "../../parts/filters/statusFilter";
+import { Button, Empty, Loaded, Notice, Page, Segmented, Select, number } from "../../kit";
+import { IfCitedBy, useStatusFilter } from "../../parts/filters/statusFilter";
 import { TagFilter, tagParameter, tagQuery } from "../../parts/filters/TagFilter";
 import {
   LinkSwitch,
+  MatchingBox,
   PendingNotice,
   linkFilter,
+  useMatching,
   usePending,
   usePlace,
 } from "../../parts/links/filter";
@@ -40,11 +31,11 @@ export function NetworkPage() {
   const wave = useWave();
   const [against, setAgainst] = useParam("against");
   const others = useBegunWaves().filter(({ name }) => name !== wave);
-  const [matching, setMatching] = useParam("matching");
+  const matching = useMatching();
   const place = usePlace();
   // Waves are compared by all their links.
   const isComparing = Boolean(wave && against);
-  const links = isComparing ? linkFilter() : linkFilter(place, matching.trim() || undefined, wave);
+  const links = isComparing ? linkFilter() : linkFilter(place, matching, wave);
   const filter = {
     status,
     tags: tagQuery(tag),
@@ -106,17 +97,7 @@ export function NetworkPage() {
   const filters = (
     <div class="row wide-gaps">
       {checkboxes}
-      {status.includes("DISCOVERED") && !around && (
-        <div class="row">
-          <span class="muted">if cited by</span>
-          <NumberField
-            hideLabel
-            label="Discovered sites cited by at least this many IN sites"
-            value={filter.min_cited_by_in}
-            onChange={(value) => setLeast(String(value))}
-          />
-        </div>
-      )}
+      {status.includes("DISCOVERED") && !around && <IfCitedBy value={least} onChange={setLeast} />}
       {around ? (
         <Button onClick={() => setQuery({ around: null })}>Show the whole network</Button>
       ) : (
@@ -151,7 +132,7 @@ export function NetworkPage() {
         ) : (
           <>
             <LinkSwitch />
-            <SearchBox label="From pages that match" value={matching} onChange={setMatching} />
+            <MatchingBox />
           </>
         )}
         <WaveSelect hideLabel />

@@ -19,6 +19,7 @@ import {
   iconColumn,
   number,
   shortUrl,
+  type Column,
 } from "../../kit";
 import { route, useParam } from "../../state";
 
@@ -59,6 +60,11 @@ function describePlace(url: string | null) {
   return url ? shortUrl(url) : <strong>Anywhere else</strong>;
 }
 
+const COLUMNS: Column<CreationRule>[] = [
+  { title: "Under", cell: ({ url }) => describePlace(url) },
+  { title: "One web entity for", cell: ({ rule }) => describeRule(rule) },
+];
+
 export function Rules() {
   const rules = useCall("getRules", {}, { live: true });
   return (
@@ -76,11 +82,7 @@ export function Rules() {
               rows={rows}
               maxRows={12}
               columns={[
-                {
-                  title: "Under",
-                  cell: ({ url }) => describePlace(url),
-                },
-                { title: "One web entity for", cell: ({ rule }) => describeRule(rule) },
+                ...COLUMNS,
                 iconColumn<CreationRule>({
                   title: "Remove",
                   icon: "trash",
@@ -119,15 +121,7 @@ function OfferedRules() {
     >
       {isOpen && (
         <>
-          <Table
-            label="Rules on offer"
-            rows={offered}
-            maxRows={6}
-            columns={[
-              { title: "Under", cell: ({ url }) => describePlace(url) },
-              { title: "One web entity for", cell: ({ rule }) => describeRule(rule) },
-            ]}
-          />
+          <Table label="Rules on offer" rows={offered} maxRows={6} columns={COLUMNS} />
           <Loaded answer={preview}>{(effect) => <Preview effect={effect} />}</Loaded>
         </>
       )}

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 
 import { call } from "../../api";
-import { Button, Card, Confirm, Form, TextField, corpusName } from "../../kit";
+import { Button, Card, ConfirmButton, Form, TextField, corpusName } from "../../kit";
 import { go, useRoute, useSession } from "../../state";
 import { Recount } from "./Recount";
 
@@ -9,7 +9,6 @@ export function CorpusSettings() {
   const { corpus } = useRoute();
   const { status } = useSession();
   const [name, setName] = useState(corpus);
-  const [isDeleting, setDeleting] = useState(false);
   const rename = async () =>
     go(
       "settings",
@@ -43,23 +42,18 @@ export function CorpusSettings() {
             title="Delete"
             lead="The corpus goes to the trash, from which it can be recovered."
             actions={
-              <Button kind="danger" icon="trash" onClick={() => setDeleting(true)}>
-                Delete the corpus
-              </Button>
+              <ConfirmButton
+                button={{ kind: "danger", icon: "trash", children: "Delete the corpus" }}
+                title={`Delete ${corpus}?`}
+                verb="Move to the trash"
+                onConfirm={remove}
+              >
+                Its crawls stop, and tokens made for it lose it. After a recovery, grant it again
+                under Settings › Server.
+              </ConfirmButton>
             }
           />
         </>
-      )}
-      {isDeleting && (
-        <Confirm
-          title={`Delete ${corpus}?`}
-          verb="Move to the trash"
-          onConfirm={remove}
-          onClose={() => setDeleting(false)}
-        >
-          Its crawls stop, and tokens made for it lose it. After a recovery, grant it again under
-          Settings › Server.
-        </Confirm>
       )}
     </>
   );

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 
 import { change, useCall } from "../../api";
 import type { NewToken } from "../../api/generated";
-import { Button, Card, Confirm, Form, Loaded, Notice, Select, TextField } from "../../kit";
+import { Button, Card, ConfirmButton, Form, Loaded, Notice, Select, TextField } from "../../kit";
 import { token, useRoute } from "../../state";
 
 export function Tokens() {
@@ -11,7 +11,6 @@ export function Tokens() {
   const [name, setName] = useState("");
   const [access, setAccess] = useState<"read" | "write">("write");
   const [made, setMade] = useState<NewToken>();
-  const [toRevoke, setToRevoke] = useState<string>();
   const create = async () => {
     const created = await change("createToken", { name: name.trim(), [access]: [corpus] });
     if (!created) return;
@@ -55,14 +54,19 @@ export function Tokens() {
                     ["none", corpora["*"] ? "as in every corpus" : "may not open this corpus"],
                   ]}
                 />
-                <Button
-                  small
-                  kind="danger"
-                  label={`Revoke ${name}`}
-                  onClick={() => setToRevoke(name)}
+                <ConfirmButton
+                  button={{
+                    small: true,
+                    kind: "danger",
+                    label: `Revoke ${name}`,
+                    children: "Revoke",
+                  }}
+                  title={`Revoke ${name}?`}
+                  verb="Revoke"
+                  onConfirm={() => change("revokeToken", { name }, "Token revoked.")}
                 >
-                  Revoke
-                </Button>
+                  The token stops working at once.
+                </ConfirmButton>
               </li>
             ))}
           </ul>
@@ -85,16 +89,6 @@ export function Tokens() {
         <Notice tone="good">
           The token for {made.name}, shown only this once: <code class="secret">{made.secret}</code>
         </Notice>
-      )}
-      {toRevoke && (
-        <Confirm
-          title={`Revoke ${toRevoke}?`}
-          verb="Revoke"
-          onConfirm={() => change("revokeToken", { name: toRevoke }, "Token revoked.")}
-          onClose={() => setToRevoke(undefined)}
-        >
-          The token stops working at once.
-        </Confirm>
       )}
     </Card>
   );

@@ -28,15 +28,16 @@ export function Models() {
       }
     >
       <JobProgress job={training} />
-      <Notice>
-        <div class="row">
-          <span class="grow">{inUse ? `Model ${inUse.id}` : "The shipped model"} is in use.</span>
-          {inUse && (
+      <Notice
+        action={
+          inUse && (
             <Button small writes onClick={() => apply()}>
               Go back to the shipped model
             </Button>
-          )}
-        </div>
+          )
+        }
+      >
+        {inUse ? `Model ${inUse.id}` : "The shipped model"} is in use.
       </Notice>
       <Loaded answer={models}>
         {(all) =>

@@ -1,8 +1,8 @@
 import type { TopicDifference, TrackingComparison } from "../../api/generated";
-import { Card, Select } from "../../kit";
+import { Card, Select, pValue } from "../../kit";
 import { CsvButton } from "../../parts/studies/CsvButton";
 import { useParam } from "../../state";
-import { fixed, measureName, pValue, signed } from "./figures";
+import { fixed, measureName, signed } from "./figures";
 
 /** A plot of how much more or less each topic's sections are tracked than home pages. */
 export function Differences({ comparison }: { comparison: TrackingComparison }) {

@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 
 import type { TrackingComparison } from "../../api/generated";
-import { Bar, Card, Checkbox, Empty, Table, number, percent } from "../../kit";
+import { Bar, Card, Checkbox, Empty, Table, number, pValue, percent } from "../../kit";
 import { CsvButton } from "../../parts/studies/CsvButton";
-import { pValue } from "./figures";
 
 export function Preferences({ comparison }: { comparison: TrackingComparison }) {
   const [showsAll, setShowsAll] = useState(false);

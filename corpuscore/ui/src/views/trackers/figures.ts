@@ -2,7 +2,6 @@
 
 export const fixed = (value: number) => value.toFixed(2);
 export const signed = (value: number) => (value < 0 ? "−" : "+") + fixed(Math.abs(value));
-export const pValue = (p: number) => (p < 0.001 ? "< 0.001" : p.toFixed(3));
 
 const MEASURES: Record<string, string> = {
   third_parties: "Third parties",

@@ -6,7 +6,7 @@ import {
   Badge,
   Button,
   Card,
-  Confirm,
+  ConfirmButton,
   Empty,
   Loaded,
   Page,
@@ -72,7 +72,6 @@ function describeCancel({ name, state, every_days }: Wave): string {
 
 function WaveLine({ wave }: { wave: Wave }) {
   const { name, state, started_at, every_days } = wave;
-  const [isDeleting, setDeleting] = useState(false);
   const facts = [
     dateOf(wave),
     started_at
@@ -113,26 +112,22 @@ function WaveLine({ wave }: { wave: Wave }) {
           Cancel
         </Button>
       )}
-      <Button
-        small
-        writes
-        kind="quiet"
-        icon="trash"
-        label={`Delete ${name}`}
-        onClick={() => setDeleting(true)}
-      />
-      {isDeleting && (
-        <Confirm
-          title={`Delete ${name}?`}
-          verb="Delete for good"
-          onConfirm={() => change("deleteWave", { name }, "Wave deleted.")}
-          onClose={() => setDeleting(false)}
-        >
-          {(isUnderWay(wave) || state === "scheduled") && "It is cancelled, with any repeats. "}
-          It can no longer be read or compared as a wave. Its crawls, and the versions of pages that
-          they saw, stay.
-        </Confirm>
-      )}
+      <ConfirmButton
+        button={{
+          small: true,
+          writes: true,
+          kind: "quiet",
+          icon: "trash",
+          label: `Delete ${name}`,
+        }}
+        title={`Delete ${name}?`}
+        verb="Delete for good"
+        onConfirm={() => change("deleteWave", { name }, "Wave deleted.")}
+      >
+        {(isUnderWay(wave) || state === "scheduled") && "It is cancelled, with any repeats. "}
+        It can no longer be read or compared as a wave. Its crawls, and the versions of pages that
+        they saw, stay.
+      </ConfirmButton>
     </li>
   );
 }
