@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.browser import serious_findings
+from tests.ui.gestures import click
 
 expect = pytest.importorskip("playwright.sync_api").expect
 NARROW = {"width": 768, "height": 1024}
@@ -10,10 +11,6 @@ LONG = "https://blogs.faculty.example-university.test/departments/sociology/alic
 CUT = """(selector) => [...document.querySelectorAll(selector)].filter((part) =>
     part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1
 ).map((part) => part.textContent)"""
-
-
-def click(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 def look_away_and_back(page, view):

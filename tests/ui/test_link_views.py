@@ -4,10 +4,7 @@ from pathlib import Path
 
 from tests.support.browser import serious_findings
 from tests.support.citing import CREDIT, add_citing_pages
-
-
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
+from tests.ui.gestures import click
 
 
 def test_one_switch_holds_for_every_view(ui, client):

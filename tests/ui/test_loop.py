@@ -6,6 +6,7 @@ from corpuscore.demo.proxy import serving
 from corpuscore.demo.web import MadeUpWeb
 from tests.support.browser import serious_findings
 from tests.support.servers import wait_until
+from tests.ui.gestures import click, see
 
 WEB = MadeUpWeb(sites=40, articles=3)
 SEEDS = [WEB.site(number) for number in (5, 6, 10)]
@@ -16,20 +17,12 @@ def name_of(site):
     return site.host.removeprefix("www.")
 
 
-def click(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
 def open_view(page, title):
     page.get_by_role("navigation").get_by_role("link", name=title).click()
 
 
 def row_of(page, text):
     return page.get_by_role("row").filter(has_text=text)
-
-
-def see(page, text):
-    page.get_by_text(text).first.wait_for()
 
 
 def check_access(page):

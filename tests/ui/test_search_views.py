@@ -1,9 +1,13 @@
 import json
 
+import pytest
+
 from corpuscore.shapes.entities import NewPage
 from tests.support.browser import serious_findings
 from tests.support.indexed import article
+from tests.ui.gestures import RETURN_TO_TAB
 
+expect = pytest.importorskip("playwright.sync_api").expect
 BIG = "In the 😀 wood a big owl watched the field, and wrote &lt;b&gt;hoot&lt;/b&gt; on a tree."
 YOUNG = "All through the night the young owls asked their parents for something more to eat."
 
@@ -29,8 +33,6 @@ def test_search_and_concordance(ui, client):
 
 
 def search(page):
-    from playwright.sync_api import expect
-
     page.get_by_label("Words to search for").fill("owl*")
     page.get_by_role("button", name="Wait for them").click()
     page.get_by_role("heading", name="2 matching pages").wait_for()
@@ -39,17 +41,18 @@ def search(page):
     assert serious_findings(page) == []
     page.get_by_title("Search only in a.test").click()
     expect(page.locator("mark")).to_have_text(["owls"])
+    page.evaluate(RETURN_TO_TAB)
+    (catch_up := page.get_by_role("button", name="Take in new pages")).wait_for()
     page.get_by_role("link", name="Nests").click()
     expect(page.get_by_role("dialog").locator("mark")).to_have_text(["owls"])
     assert serious_findings(page) == []
     page.keyboard.press("Escape")
+    expect(catch_up).to_be_visible()  # reading a hit has not searched again
     page.get_by_label("Words to search for").fill("owl AND")
     expect(page.get_by_role("alert")).to_contain_text("lacks a word")
 
 
 def concordance(page):
-    from playwright.sync_api import expect
-
     words = page.locator(".kwic-word")
     expect(words).to_have_text(["owl"])
     assert page.locator(".kwic-left").text_content() == "In the 😀 wood a big "
@@ -81,8 +84,6 @@ def concordance(page):
 
 
 def keywords(page):
-    from playwright.sync_api import expect
-
     page.get_by_role("button", name="Two words").click()
     expect(page.get_by_text("1 entity untagged")).to_be_visible()
     term = page.get_by_role("link", name="big owl")

@@ -4,8 +4,7 @@ import pytest
 
 from corpuscore.errors import Conflict
 from tests.support.articles import add_pages, article, paragraphs
-
-RETURN_TO_TAB = "document.dispatchEvent(new Event('visibilitychange'))"
+from tests.ui.gestures import RETURN_TO_TAB
 
 
 def test_another_client_changes_what_is_shown(ui, client):

@@ -6,6 +6,7 @@ Pages added by a second client stand for a crawl: they change the lists at a cho
 import pytest
 
 from corpuscore.shapes.entities import NewPage
+from tests.ui.gestures import see
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -26,10 +27,6 @@ def having(client, status):
 
 def tick(page, name, **options):
     page.get_by_label(f"Select {name}").click(**options)
-
-
-def see(page, text):
-    page.get_by_text(text).first.wait_for(timeout=10_000)
 
 
 def scroll(page, top):

@@ -9,20 +9,9 @@ from tests.support.browser import serious_findings
 from tests.support.corpora import add, names
 from tests.support.crawling import crawl
 from tests.support.web import Web, redirect
+from tests.ui.gestures import click, see, show
 
 expect = pytest.importorskip("playwright.sync_api").expect
-
-
-def click(place, name):
-    place.get_by_role("button", name=name, exact=True).click(timeout=10_000)
-
-
-def see(page, text):
-    page.get_by_text(text).first.wait_for(timeout=10_000)
-
-
-def show(page, client, view):
-    page.goto(f"{client.url}/#/default/{view}")
 
 
 def test_an_undo_takes_back_the_step_that_it_names(ui, client):

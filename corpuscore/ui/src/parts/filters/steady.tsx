@@ -8,7 +8,9 @@ import { useRoute } from "../../state";
 /** Shows once crawls may have brought something since the view asked its question. */
 export function CatchUp({ what }: { what: "pages" | "links" }) {
   const tick = crawlTick.use();
-  const tickWhenRead = useMemo(() => tick, [revision.use(), `${useRoute().query}`]);
+  // Opening a hit changes the address, but not the question.
+  const question = [...useRoute().query].filter(([name]) => name !== "open" && name !== "at");
+  const tickWhenRead = useMemo(() => tick, [revision.use(), JSON.stringify(question)]);
   if (tick === tickWhenRead) return null;
   return (
     <Button icon="redo" onClick={refresh}>
