@@ -20,6 +20,7 @@ from tests.support.servers import ServerProcess, wait_until, write_config
 
 CRAWLED = MadeUpWeb(sites=20, seed=99, in_context=True, changing=True)
 ROW, CARD = ".table-row:not(:has(.placeholder))", ".card"
+START = "#/"
 SETTLED = ".network-stage:has(canvas):not(:has(.network-progress))"
 SHOW = """async ([address, selector]) => {
     const frame = () => new Promise(requestAnimationFrame);
@@ -100,12 +101,17 @@ def views(client: Client, page_with_text: str) -> dict[str, tuple[str, str]]:
     """Each view's address in the corpus, and what marks its first useful content."""
     [cited] = client.get_web_entities(sort="-indegree", limit=1)
     [large] = client.get_web_entities("IN", sort="-crawled_pages", limit=1)
+    crawl = client.get_crawls()[-1]
     entity = f"entities/{large.id}?tab="
+    url = quote(page_with_text)
     return {
+        "list of corpora": (START, ".corpus-list"),
         "overview": ("", ".stats"),
         "add sites": ("add", "textarea"),
         "crawl": ("crawl", ROW),
-        "prospect": ("prospect", ROW),
+        "  a crawl's report": (f"crawl?crawl={crawl.id}", ".panel .facts"),
+        "prospect, by relevance": ("prospect?sort=relevance", ROW),
+        "  by citations": ("prospect?sort=cited", ROW),
         "entities": ("entities", ROW),
         "entities, by name": ("entities?sort=name", ROW),
         "entities, searched": (f"entities?q={quote(cited.name[:5])}", ROW),
@@ -116,23 +122,30 @@ def views(client: Client, page_with_text: str) -> dict[str, tuple[str, str]]:
         "most cited entity's links": (f"entities/{cited.id}?tab=links", ROW),
         "  its most cited pages": (f"entities/{cited.id}?tab=pages&pages=cited", ROW),
         "coding": ("coding", CARD),
+        "  blind codings": ("coding?tab=codings", CARD),
         "  a coding's results": ("coding?name=pilot", ".stats"),
         "rules": ("rules", ROW),
         "network, first drawn": ("network", "canvas"),
         "  its measures": ("network?show=table", ROW),
         "  links in the text": ("network?links=text", "canvas"),
+        "  a neighbourhood": (f"network?around={quote(large.lru)}", "canvas"),
+        "  drawn in a wave": ("network?wave=second", "canvas"),
+        "  between two waves": ("network?wave=second&against=first", "canvas"),
         "groups": ("groups?category=Side", ".heat-map"),
         "  whom they cite": ("groups?category=Side&tab=cited", ROW),
         "  cited together": ("groups?tab=co-cited", ROW),
         "waves, compared": ("waves", ROW),
         "search": ("search?q=the", ".search-hits"),
+        "  a hit, opened": (f"search?q=the&open={url}", ".found-text"),
+        "  searched in a wave": ("search?q=the&wave=first", ".search-hits"),
         "concordance": ("concordance?q=the", ROW),
         "  frequencies": ("concordance?q=the&tab=frequencies", ROW),
         "  collocates": ("concordance?q=the&tab=collocates", ROW),
         "keywords": ("keywords?group=Side%0Aleft", ROW),
         "  word list": ("keywords?tab=words&category=Side", ROW),
         "text": ("text", ".stats"),
-        "  one page": (f"text?url={quote(page_with_text)}", "[data-block]"),
+        "  one page": (f"text?url={url}", "[data-block]"),
+        "  its versions": (f"text?tab=versions&url={url}", ".version, .notice"),
         "  annotators": ("text?tab=annotators", ".stats, .state:not(.loading)"),
         "  models": ("text?tab=models", CARD),
         "topics": ("topics", ROW),
@@ -141,9 +154,13 @@ def views(client: Client, page_with_text: str) -> dict[str, tuple[str, str]]:
         "trackers": ("trackers", ".tabs"),
         "  pages": ("trackers?tab=pages", ROW),
         "history": ("history", ROW),
+        "  of one entity": (f"history?entity={large.id}", ROW),
         "  snapshots compared": ("history?tab=snapshots", ROW),
         "exports": ("exports", CARD),
         "settings": ("settings", CARD),
+        "  of the corpus": ("settings?tab=corpus", CARD),
+        "  of the server": ("settings?tab=server", ".lines"),
+        "  of the browser": ("settings?tab=browser", CARD),
     }
 
 
@@ -155,10 +172,15 @@ def measure(page, wanted: dict[str, tuple[str, str]], runs: int) -> None:
         page.evaluate(SHOW, ["#/default/nowhere", ".state .icon"])
         page.wait_for_timeout(100)
         calls.clear()
-        return page.evaluate(SHOW, [f"#/default/{view}", selector])
+        return page.evaluate(SHOW, [view if view == START else f"#/default/{view}", selector])
 
     def report(name: str, firsts: list[float], rest: str = "") -> None:
         print(f"{name:28}{statistics.median(firsts):8.0f}{max(firsts):8.0f}{rest}", flush=True)
+
+    page.evaluate(SHOW, ["#/default/", "nav"])
+    menu = page.locator("nav [role=group] a").evaluate_all("links => links.map(a => a.hash)")
+    if untimed := set(menu) - {f"#/default/{view.split('?')[0]}" for view, _ in wanted.values()}:
+        raise SystemExit(f"Add these views to the benchmark: {sorted(untimed)}")
 
     print(f"{'ms':28}{'median':>8}{'worst':>8}{'all in':>8}{'calls':>7}  slowest call")
     for name, (view, selector) in wanted.items():

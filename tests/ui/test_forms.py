@@ -86,5 +86,9 @@ def test_settings_tokens_and_the_trash(ui, serve):
     page.get_by_label("What Siobhán O'Neil may do").select_option("read")
     page.get_by_text("Changed what Siobhán").wait_for()
     assert owner.get_tokens()[0].corpora == {"old-study": "read"}
+    click(page, "Revoke Siobhán O'Neil")
+    click(page.get_by_role("dialog"), "Revoke")
+    page.get_by_text("Token revoked.").wait_for()
+    assert owner.get_tokens() == []
     page.errors[:] = [error for error in page.errors if "404" not in error]  # of the deleted corpus
     assert serious_findings(page) == []
