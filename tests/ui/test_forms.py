@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.browser import serious_findings
+from tests.ui.gestures import click
 
 expect = pytest.importorskip("playwright.sync_api").expect
 NARROW = {"width": 768, "height": 1024}
@@ -10,10 +11,6 @@ LONG = "https://blogs.faculty.example-university.test/departments/sociology/alic
 CUT = """(selector) => [...document.querySelectorAll(selector)].filter((part) =>
     part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1
 ).map((part) => part.textContent)"""
-
-
-def click(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 def look_away_and_back(page, view):
@@ -89,5 +86,9 @@ def test_settings_tokens_and_the_trash(ui, serve):
     page.get_by_label("What Siobhán O'Neil may do").select_option("read")
     page.get_by_text("Changed what Siobhán").wait_for()
     assert owner.get_tokens()[0].corpora == {"old-study": "read"}
+    click(page, "Revoke Siobhán O'Neil")
+    click(page.get_by_role("dialog"), "Revoke")
+    page.get_by_text("Token revoked.").wait_for()
+    assert owner.get_tokens() == []
     page.errors[:] = [error for error in page.errors if "404" not in error]  # of the deleted corpus
     assert serious_findings(page) == []
