@@ -11,6 +11,7 @@ from corpuscore.db.arrays import (
     ints,
     joined,
     pair_keys,
+    parse_ints,
     unpack,
 )
 from corpuscore.db.database import (
@@ -61,5 +62,6 @@ __all__ = [
     "json_text",
     "mark_as_part_of",
     "pair_keys",
+    "parse_ints",
     "unpack",
 ]

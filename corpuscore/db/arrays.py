@@ -21,6 +21,11 @@ def unpack(blob: bytes | None) -> Ints:
     return np.frombuffer(blob or b"", PACKED)
 
 
+def parse_ints(text: str | None) -> Ints:
+    """Parse the output of SQLite's `group_concat`."""
+    return np.fromstring(text, np.int64, sep=",") if text else np.empty(0, np.int64)
+
+
 def as_json(values: Ints) -> str:
     return json_text(values.tolist())
 

@@ -7,18 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import scipy  # its parts load on first use
 
-from corpuscore.db import LOW_HALF, Ints, count_each, joined
+from corpuscore.db import LOW_HALF, Ints, count_each, joined, parse_ints
 from corpuscore.memory import Reader
 from corpuscore.prospects.features import Flags, Floats, weigh_terms
 from corpuscore.system.cancellation import check_cancelled
-from corpuscore.text.store import parse_ints
 
 _EDGES_PER_BLOCK = 200_000
 _FLAG_BITS, _IN_TEXT, _ONLY_IN_TEMPLATES = 2, 1, 2
 _PACKED_EDGES = f"""SELECT group_concat((source << 32) + (target << {_FLAG_BITS})
     + iif(content > 0, {_IN_TEXT}, 0) + iif(template >= weight, {_ONLY_IN_TEMPLATES}, 0))
-    FROM entity_links LEFT JOIN placed_links USING (source, target)
-    WHERE source >= ? AND source < ?"""
+    FROM entity_links WHERE source >= ? AND source < ?"""
 
 
 class _Block(NamedTuple):

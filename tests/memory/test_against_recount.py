@@ -158,7 +158,7 @@ class Study:
                 if own == number and owner[source] != owner[target]
             )
             with self.memory.reading() as reader:
-                stored = reader.sql(f"SELECT source, target, {place} FROM placed_links").all()
+                stored = reader.sql(f"SELECT source, target, {place} FROM entity_links").all()
             assert {(s, t): weight for s, t, weight in stored if weight} == placed
         status = {entity.id: entity.status for entity in entities}
         for entity in entities:
@@ -177,6 +177,10 @@ class Study:
 @pytest.mark.parametrize("seed", range(6))
 def test_owners_counts_and_weights_equal_a_recount(tmp_path, monkeypatch, seed):
     monkeypatch.setattr("corpuscore.memory.graph.moves._PAGES_AT_ONCE", 7)
+    if seed % 2:  # as in a large corpus
+        monkeypatch.setattr("corpuscore.memory.graph.links._PAGES_PER_BLOCK", 16)
+        monkeypatch.setattr("corpuscore.memory.graph.links._LINKS_WORTH_THREADS", 0)
+        monkeypatch.setattr("corpuscore.memory.queries.network._EDGES_PER_QUERY", 4)
     study = Study(tmp_path, seed)
     actions = [
         study.add_pages,

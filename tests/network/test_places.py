@@ -189,7 +189,7 @@ def test_places_follow_boundaries_new_versions_and_annotations(news):
     assert news.check_corpus() == []
 
     with closing(sqlite3.connect(news.directory / "default/corpus.sqlite")) as tables, tables:
-        tables.execute("UPDATE placed_links SET content = 5 WHERE content")
+        tables.execute("UPDATE entity_links SET content = 5 WHERE content")
     assert [(each.stored, each.recounted) for each in news.check_corpus()] == [(5, 6)]
 
 

@@ -20,7 +20,7 @@ from corpuscore.memory.graph.codebooks import (
     load_targets_of_codings,
     some_of,
 )
-from corpuscore.memory.graph.counts import CountChanges
+from corpuscore.memory.graph.counts import WEIGHTS, CountChanges
 from corpuscore.memory.graph.draft import Draft, ensure_pages, guess_homepage
 from corpuscore.memory.graph.links import (
     CITING_ENTITIES,
@@ -54,6 +54,7 @@ __all__ = [
     "CITING_ENTITIES",
     "FIELDS",
     "IN_SUBTREE",
+    "WEIGHTS",
     "Codebooks",
     "CountChanges",
     "Draft",

@@ -9,7 +9,6 @@ from corpuscore.db import (
     as_json,
     count_each,
     distinct,
-    group_starts,
     ints,
     joined,
     json_text,
@@ -18,6 +17,7 @@ from corpuscore.db import (
 from corpuscore.shapes.entities import Status
 from corpuscore.shapes.network import PLACES
 
+WEIGHTS = ("weight", *PLACES)
 _COUNTS = ("pages", "crawled_pages", "indegree", "outdegree", "cited_by_in")
 _NEVER = 1 << 62
 _SOURCES_PER_QUERY = 200
@@ -27,8 +27,7 @@ class CountChanges:
     """Collects changes to entity counts and link weights, to write them in one batch."""
 
     def __init__(self) -> None:
-        self._links: list[tuple[Ints, Ints]] = []
-        self._places: list[tuple[Ints, int, Ints]] = []
+        self._links: list[tuple[Ints, int, Ints]] = []  # edges, one of `WEIGHTS`, its changes
         self._counts: list[tuple[str, Ints, Ints]] = []
         self._seen_times: list[tuple[Ints, Ints]] = []
 
@@ -36,15 +35,15 @@ class CountChanges:
         """Count hyperlinks in the weights by place alone."""
         if places is not None:
             keys, between = pair_keys(sources, targets), sources != targets
-            for number in range(len(PLACES)):
-                found, counts = count_each(keys[between & (places == number + 1)])
-                self._places.append((found, number, counts * sign))
+            for number in range(1, len(WEIGHTS)):
+                found, counts = count_each(keys[between & (places == number)])
+                self._links.append((found, number, counts * sign))
 
     def links(self, sources: Ints, targets: Ints, sign: int, places: Ints | None) -> None:
         """Count hyperlinks, given as the owners of their two ends."""
         between = sources != targets
         keys, counts = count_each(pair_keys(sources[between], targets[between]))
-        self._links.append((keys, counts * sign))
+        self._links.append((keys, 0, counts * sign))
         self.places(sources, targets, places, sign)
 
     def count(self, name: str, entity_ids: Ints, sign: int) -> None:
@@ -75,56 +74,40 @@ class CountChanges:
 
     def write(self, writer: Transaction) -> None:
         self._write_links(writer)
-        if self._places:
-            self._write_places(writer)
         if self._counts or self._seen_times:
             self._write_counts(writer)
 
     def _write_links(self, writer: Transaction) -> None:
-        keys = joined(keys for keys, _ in self._links)
-        if not len(keys):
+        if not len(keys := distinct(joined(keys for keys, _, _ in self._links))):
             return
-        order = np.argsort(keys, kind="stable")
-        starts = group_starts(keys[order])
-        changes = np.add.reduceat(joined(counts for _, counts in self._links)[order], starts)
-        keys, changes = keys[order][starts][changes != 0], changes[changes != 0]
-        old = np.array(
+        columns = WEIGHTS[: 1 + max(column for _, column, _ in self._links)]
+        changes = np.zeros((len(keys), len(columns)), np.int64)
+        for found, column, counts in self._links:
+            changes[np.searchsorted(keys, found), column] += counts
+        rows = np.column_stack([keys >> 32, keys & LOW_HALF, changes])[changes.any(axis=1)]
+        keys, weighed = keys[changes[:, 0] != 0], rows[rows[:, 2] != 0]
+        old = ints(
             writer.sql_json(
                 "SELECT json_group_array(coalesce((SELECT weight FROM entity_links WHERE"
                 f" source = value >> 32 AND target = value & {LOW_HALF}), 0)) FROM json_each(?)",
                 as_json(keys),
-            ),
-            np.int64,
+            )
         )
-        new = old + changes
-        sources, targets = keys >> 32, keys & LOW_HALF
-        rows = np.column_stack([sources, targets, new])
-        writer.write_rows("INSERT OR REPLACE INTO entity_links VALUES {}", rows[new > 0])
-        if not new.all():
+        sums = ", ".join(f"{name} = {name} + excluded.{name}" for name in columns)
+        writer.write_rows(
+            f"INSERT INTO entity_links (source, target, {', '.join(columns)}) VALUES {{}}"
+            f" ON CONFLICT DO UPDATE SET {sums}",
+            rows,
+        )
+        if (is_gone := old + weighed[:, 2] == 0).any():
             writer.sql(
                 "DELETE FROM entity_links WHERE (source, target) IN"
                 f" (SELECT value >> 32, value & {LOW_HALF} FROM json_each(?))",
-                as_json(keys[new == 0]),
+                as_json(keys[is_gone]),
             )
-        for turned, sign in ((old == 0, 1), (new == 0, -1)):
+        for turned, sign in ((old == 0, 1), (is_gone, -1)):
             if turned.any():
-                self._count_degrees(writer, sources[turned], targets[turned], sign)
-
-    def _write_places(self, writer: Transaction) -> None:
-        keys = distinct(joined(keys for keys, _, _ in self._places))
-        changes = np.zeros((len(keys), len(PLACES)), np.int64)
-        for found, number, counts in self._places:
-            changes[np.searchsorted(keys, found), number] += counts
-        sums = ", ".join(f"{name} = {name} + excluded.{name}" for name in PLACES)
-        writer.write_rows(
-            f"INSERT INTO placed_links VALUES {{}} ON CONFLICT DO UPDATE SET {sums}",
-            np.column_stack([keys >> 32, keys & LOW_HALF, changes])[changes.any(axis=1)],
-        )
-        writer.sql(
-            f"DELETE FROM placed_links WHERE {' + '.join(PLACES)} = 0 AND (source, target) IN"
-            f" (SELECT value >> 32, value & {LOW_HALF} FROM json_each(?))",
-            as_json(keys[changes.sum(axis=1) < 0]),
-        )
+                self._count_degrees(writer, weighed[turned, 0], weighed[turned, 1], sign)
 
     def _count_degrees(self, writer: Transaction, sources: Ints, targets: Ints, sign: int) -> None:
         """Update degrees for entity links that appear or vanish. `sources` must be sorted."""

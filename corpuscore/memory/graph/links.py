@@ -1,14 +1,16 @@
 """Reading and replacing the page-to-page links, which point forward only."""
 
+from collections import deque
 from collections.abc import Container, Iterable, Iterator
-from itertools import pairwise
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import cycle, pairwise
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from corpuscore.db import PACKED, Ints, among, as_json, ints, joined, json_text, unpack
+from corpuscore.db import PACKED, Ints, among, as_json, ints, joined, json_text, parse_ints, unpack
 from corpuscore.memory import Reader, Writer
 from corpuscore.memory.graph.counts import CountChanges
 from corpuscore.memory.schema.pages import page_links
@@ -16,11 +18,12 @@ from corpuscore.memory.schema.views import links_seen_by
 
 _PAGES_PER_BLOCK = 32_768
 _GATHER = (
-    "SELECT json_group_array(page_id), json_group_array(seen_at),"
-    " json_group_array(length(targets) / 4), CAST(group_concat(targets, '') AS BLOB),"
-    " json_group_array(page_id) FILTER (WHERE places IS NOT NULL),"
-    " CAST(group_concat(places, '') AS BLOB)"
+    "SELECT group_concat(page_id), group_concat(coalesce(seen_at, 0)),"
+    " group_concat(length(targets) / 4), group_concat(page_id) FILTER (WHERE places IS NULL),"
+    " CAST(group_concat(targets, '') AS BLOB), CAST(group_concat(places, '') AS BLOB) FROM "
 )
+_RANGE = "page_links WHERE page_id >= ? AND page_id < ?"
+_SCANNING_THREADS, _LINKS_WORTH_THREADS = 2, 2_000_000
 # One probe per entity that has links at all; see the table's definition.
 CITING_ENTITIES = (
     "entity_counts AS citing CROSS JOIN entity_links ON citing.outdegree > 0 AND source = citing.id"
@@ -68,11 +71,9 @@ def links_of(reader: Reader, page_ids: Ints, crawl_id: int | None = None) -> Ite
     """
     links = "page_links" if crawl_id is None else f"({links_seen_by(f'({crawl_id:d})', True)})"
     for start in range(0, len(page_ids), _PAGES_PER_BLOCK):
-        yield _block(
-            reader,
-            f"FROM json_each(?) CROSS JOIN {links} ON page_id = value",
-            as_json(page_ids[start : start + _PAGES_PER_BLOCK]),
-        )
+        some = as_json(page_ids[start : start + _PAGES_PER_BLOCK])
+        block = _read(reader, f"json_each(?) CROSS JOIN {links} ON page_id = value", some)
+        yield _filtered(reader, block)
 
 
 def all_links(reader: Reader) -> Iterator[LinkBlock]:
@@ -80,11 +81,32 @@ def all_links(reader: Reader) -> Iterator[LinkBlock]:
     if reader.only_pages is not None and not reader.wave_id:
         yield from links_of(reader, np.flatnonzero(reader.only_pages))
         return
-    after = 0
-    source = "FROM (SELECT * FROM page_links WHERE page_id > ? ORDER BY page_id LIMIT 8192)"
-    while len((block := _block(reader, source, after)).page_ids):
-        yield block
-        after = int(block.page_ids[-1])
+    starts = range(0, reader.counters.next_page, _PAGES_PER_BLOCK)
+    is_shared = not reader.wave_id and not isinstance(reader, Writer)
+    with ExitStack() as exits:
+        blocks: Iterable[LinkBlock] = (_read_range(reader, start) for start in starts)
+        if is_shared and reader.counters.page_links >= _LINKS_WORTH_THREADS:
+            others = [
+                exits.enter_context(reader.memory.reading()) for _ in range(_SCANNING_THREADS)
+            ]
+            if all(other.counters == reader.counters for other in others):  # the same links
+                threads = exits.enter_context(ThreadPoolExecutor(len(others)))
+                blocks = _read_ahead(threads, others, starts)
+        yield from (_filtered(reader, block) for block in blocks if len(block.page_ids))
+
+
+def _read_ahead(threads: Executor, readers: list[Reader], starts: range) -> Iterator[LinkBlock]:
+    """Yield ranges in order, with each reader at work on one meanwhile."""
+    pending = deque[Future[LinkBlock]]()
+    for reader, start in zip(cycle(readers), starts, strict=False):
+        done = [pending.popleft().result()] if len(pending) == len(readers) else []
+        pending.append(threads.submit(_read_range, reader, start))
+        yield from done
+    yield from (future.result() for future in pending)
+
+
+def _read_range(reader: Reader, start: int) -> LinkBlock:
+    return _read(reader, _RANGE, start, start + _PAGES_PER_BLOCK)
 
 
 def links_near(reader: Reader, entity_ids: Iterable[int]) -> Iterator[LinkBlock]:
@@ -125,23 +147,26 @@ def is_owned_by(reader: Reader, entity_ids: Iterable[int]) -> NDArray[np.bool_]:
     return chosen.take(reader.owners)
 
 
-def _block(reader: Reader, source: str, parameter: object) -> LinkBlock:
-    """Read some pages' links, less those that the reader's filter leaves out."""
-    row = reader.sql(f"{_GATHER} {source}", parameter).one()
-    page_ids, times, lengths, placed = (ints(msgspec.json.decode(row[at])) for at in (0, 1, 2, 4))
-    block = LinkBlock(page_ids, times, lengths, unpack(row[3]))
-    if len(placed):
-        places = np.zeros(len(block.targets), np.int8)
-        places[np.repeat(np.isin(page_ids, placed), lengths)] = np.frombuffer(
-            row[5] or b"", np.int8
-        )
-        block = block._replace(places=places)
+def _read(reader: Reader, rows: str, *parameters: object) -> LinkBlock:
+    *numbers, targets, known = reader.sql(_GATHER + rows, *parameters).one()
+    page_ids, times, lengths, unplaced = map(parse_ints, numbers)
+    block = LinkBlock(page_ids, times, lengths, unpack(targets))
+    if not known:
+        return block
+    if not len(unplaced):
+        return block._replace(places=np.frombuffer(known, np.int8))
+    places = np.zeros(len(block.targets), np.int8)
+    places[np.repeat(~np.isin(page_ids, unplaced), lengths)] = np.frombuffer(known, np.int8)
+    return block._replace(places=places)
+
+
+def _filtered(reader: Reader, block: LinkBlock) -> LinkBlock:
+    """Leave out the links that the reader's masks do."""
     if reader.only_places is not None:
-        block = block.keeping(
-            reader.only_places[block.places if len(placed) else 0 * block.targets]
-        )
+        places = 0 * block.targets if block.places is None else block.places
+        block = block.keeping(reader.only_places[places])
     if reader.only_pages is not None:
-        block = block.keeping(np.repeat(reader.only_pages[page_ids], block.lengths))
+        block = block.keeping(np.repeat(reader.only_pages[block.page_ids], block.lengths))
     return block
 
 

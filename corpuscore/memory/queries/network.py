@@ -1,6 +1,6 @@
 """Reading who links to whom."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from corpuscore.db import (
     group_starts,
     ints,
     joined,
+    parse_ints,
 )
 from corpuscore.memory import Reader
 from corpuscore.memory.graph import (
@@ -37,7 +38,7 @@ from corpuscore.shapes.entities import Statuses, parse_statuses
 from corpuscore.shapes.network import CitedPage, Link, Network, Node
 from corpuscore.system.cancellation import check_cancelled
 
-_EDGES_AT_ONCE, _NODES_AT_ONCE, _SOURCES_AT_ONCE = 10_000, 2000, 500
+_EDGES_AT_ONCE, _NODES_AT_ONCE, _SOURCES_AT_ONCE = 10_000, 2000, 100
 _EDGES_PER_QUERY = 500_000
 _ALL = -1  # SQLite's word for no limit
 
@@ -101,23 +102,26 @@ def network_as_json(nodes: bytes, edges: list[bytes]) -> list[bytes]:
     return [b'{"nodes":', nodes, b',"edges":', *edges, b"}"]
 
 
-def edge_blocks(reader: Reader, size: int = 20_000) -> Iterator[Ints]:
+def edge_blocks(
+    reader: Reader, size: int = 20_000, weights: Sequence[str] = ("weight",)
+) -> Iterator[Ints]:
     """Yield all edges in order and in batches, as rows of source, target and weight."""
     if reader.edges is not None:
         yield from (reader.edges[at : at + size] for at in range(0, len(reader.edges), size))
         return
+    later = "(SELECT * FROM entity_links WHERE (source, target) > (?, ?) ORDER BY 1, 2 LIMIT ?)"
     last = [0, 0]
-    while True:
-        numbers = reader.sql_json(
-            "SELECT json_array(json_group_array(source), json_group_array(target),"
-            " json_group_array(weight)) FROM (SELECT * FROM entity_links"
-            " WHERE (source, target) > (?, ?) ORDER BY source, target LIMIT ?)",
-            *(*last, size),
-        )
-        if not numbers[0]:
-            return
-        yield (rows := np.array(numbers, PACKED).T)
+    while len(rows := _read_edges(reader, later, [*last, size], weights)):
+        yield rows
         last = rows[-1, :2].tolist()
+
+
+def _read_edges(
+    reader: Reader, rows: str, parameters: Sequence[object], weights: Sequence[str] = ("weight",)
+) -> Ints:
+    gathered = ", ".join(f"group_concat({name})" for name in ("source", "target", *weights))
+    columns = reader.sql(f"SELECT {gathered} FROM {rows}", *parameters).one()
+    return np.array([*map(parse_ints, columns)], PACKED).T
 
 
 def all_edges(reader: Reader) -> Ints:
@@ -138,13 +142,8 @@ def edges_between(reader: Reader, sources: Ints, targets: Ints | None) -> Ints:
 def _edges_from(reader: Reader, sources: Ints) -> Iterator[Ints]:
     for at in range(0, len(sources), _SOURCES_AT_ONCE):
         check_cancelled()
-        numbers = reader.sql_json(
-            "SELECT json_array(json_group_array(source), json_group_array(target),"
-            " json_group_array(weight)) FROM entity_links"
-            " WHERE source IN (SELECT value FROM json_each(?))",
-            as_json(sources[at : at + _SOURCES_AT_ONCE]),
-        )
-        yield np.array(numbers, PACKED).T
+        chosen = "entity_links WHERE source IN (SELECT value FROM json_each(?))"
+        yield _read_edges(reader, chosen, [as_json(sources[at : at + _SOURCES_AT_ONCE])])
 
 
 def as_links(reader: Reader, edges: Ints, limit: int | None) -> Json[list[Link]]:
@@ -235,7 +234,8 @@ def _network_of(reader: Reader, ids: Select[Any] | None) -> Json[Network]:
 def _stored_edges_as_json(reader: Reader, ids: Select[Any] | None) -> Iterator[bytes]:
     """Yield arrays of the edges among these entities, or all. SQLite writes no text over 1 GB."""
     citing = select(*entity_counts.c["id", "outdegree"]).where(entity_counts.c.outdegree > 0)
-    query = select(entity_links).where(entity_links.c.source.in_(select(IDS)))
+    query = select(*entity_links.c["source", "target", "weight"])
+    query = query.where(entity_links.c.source.in_(select(IDS)))
     if ids is not None:
         citing = citing.where(entity_counts.c.id.in_(ids))
         # Adding 0 stops SQLite from probing for every pair of ids.

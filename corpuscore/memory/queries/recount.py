@@ -6,17 +6,15 @@ from itertools import chain, islice
 import numpy as np
 from sqlalchemy import select
 
-from corpuscore.db import LOW_HALF, Ints, distinct, ints, joined, pair_keys
+from corpuscore.db import LOW_HALF, PACKED, Ints, count_each, distinct, ints, joined, pair_keys
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader
-from corpuscore.memory.graph import all_links, all_pages
+from corpuscore.memory.graph import WEIGHTS, all_links, all_pages
 from corpuscore.memory.pages import inconsistencies, pages_with
 from corpuscore.memory.prefix_trie import PrefixTrie
-from corpuscore.memory.queries.network import all_edges
-from corpuscore.memory.queries.weights import weigh, weight_changes
-from corpuscore.memory.schema.core import entities, entity_counts, placed_links
+from corpuscore.memory.queries.network import edge_blocks
+from corpuscore.memory.schema.core import entities, entity_counts
 from corpuscore.shapes.history import Discrepancy
-from corpuscore.shapes.network import PLACES
 
 MAX_REPORTED = 1000
 _INDEXED_COLUMNS = {
@@ -38,7 +36,7 @@ def discrepancies(reader: Reader, advance: Advance = lambda *_: None) -> list[Di
     """
     advance(0, 0, "Checking files")
     checks = _files(reader), _indexes(reader), _owners(reader, advance), _counts(reader, advance)
-    return list(islice(chain(*checks, _places(reader)), MAX_REPORTED))
+    return list(islice(chain(*checks), MAX_REPORTED))
 
 
 def _files(reader: Reader) -> Iterator[Discrepancy]:
@@ -74,26 +72,33 @@ def _owners(reader: Reader, advance: Advance) -> Iterator[Discrepancy]:
 
 def _counts(reader: Reader, advance: Advance) -> Iterator[Discrepancy]:
     owners, size = reader.owners, reader.counters.next_entity
-    edges = all_edges(reader)
-    keys, weights = pair_keys(edges[:, 0], edges[:, 1]), np.zeros(len(edges) + 1, np.int64)
-    keys, linking, links, unknown = np.append(keys, np.iinfo(np.int64).max), [], 0, []
+    edges = np.concatenate(
+        [np.empty((0, 2 + len(WEIGHTS)), PACKED), *edge_blocks(reader, weights=WEIGHTS)]
+    )
+    keys = np.append(pair_keys(edges[:, 0], edges[:, 1]), np.iinfo(np.int64).max)
+    weights = np.zeros((len(edges), len(WEIGHTS)), PACKED)
+    linking, links, unknown = [], 0, []
     for block in all_links(reader):
         advance(links, reader.counters.page_links, "Counting links")
         sources, targets = owners[block.sources], owners[block.targets]
-        found = pair_keys(sources, targets)[sources != targets]
-        places = np.searchsorted(keys, found)
-        known = keys[places] == found
-        np.add.at(weights, places[known], 1)
-        unknown.append(distinct(found[~known]))
+        pairs, between = pair_keys(sources, targets), sources != targets
+        for column in range(1 if block.places is None else len(WEIGHTS)):
+            chosen = between & (block.places == column) if column else between
+            found, counts = count_each(pairs[chosen])
+            known = keys[rows := np.searchsorted(keys, found)] == found
+            weights[rows[known], column] += counts[known]
+            unknown.append(found[~known])
         linking.append(block.page_ids)
         links += len(targets)
     if links != reader.counters.page_links:
         yield Discrepancy("hyperlinks", reader.counters.page_links, links)
     for key in distinct(joined(unknown)).tolist():
         yield Discrepancy(f"link from entity {key >> 32} to {key & LOW_HALF}", None, "present")
-    for place in np.flatnonzero(weights[:-1] != edges[:, 2]).tolist():
-        source, target, weight = edges[place].tolist()
-        yield Discrepancy(f"weight from entity {source} to {target}", weight, int(weights[place]))
+    for row, column in np.argwhere(weights != edges[:, 2:])[:MAX_REPORTED].tolist():
+        source, target, *held = edges[row].tolist()
+        what = f"{WEIGHTS[column]} weight" if column else "weight"
+        counted = int(weights[row, column])
+        yield Discrepancy(f"{what} from entity {source} to {target}", held[column], counted)
     crawled = pages_with(reader, "fetch")
     if not np.array_equal(crawled, joined(linking)):
         yield Discrepancy("crawled pages that have their links", len(joined(linking)), len(crawled))
@@ -103,27 +108,15 @@ def _counts(reader: Reader, advance: Advance) -> Iterator[Discrepancy]:
         cited: Ints = edges[np.isin(edges[:, 0], citing), 1]
         return cited
 
-    for name, counted in {
+    for name, ids in {
         "pages": owners[owners != 0],
         "crawled_pages": owners[joined(linking)],
         "indegree": cited_by("IN", "UNDECIDED", "DISCOVERED"),
         "outdegree": edges[:, 0],
         "cited_by_in": cited_by("IN"),
     }.items():
-        recounted = np.bincount(counted, minlength=size).tolist()
+        recounted = np.bincount(ids, minlength=size).tolist()
         stored = dict(reader.rows(select(entity_counts.c.id, entity_counts.c[name])))
         for entity_id, count in enumerate(recounted):
             if stored.get(entity_id, 0) != count:
                 yield Discrepancy(f"{name} of entity {entity_id}", stored.get(entity_id), count)
-
-
-def _places(reader: Reader) -> Iterator[Discrepancy]:
-    for number, place in enumerate(PLACES, 1):
-        placed = (b.keeping(b.places == number) for b in all_links(reader) if b.places is not None)
-        weight = placed_links.c[place]
-        rows = reader.rows(select(*placed_links.c["source", "target"], weight).where(weight != 0))
-        stored = np.array(rows, np.int64).reshape(-1, 3)
-        for source, target, held, counted in weight_changes(
-            stored, weigh(reader, placed)[0]
-        ).tolist():
-            yield Discrepancy(f"{place} weight from entity {source} to {target}", held, counted)

@@ -66,7 +66,7 @@ def stand_in(reader: Reader, key: object, with_counts: bool) -> None:
         weight = " + ".join(compress(PLACES, reader.only_places[1:]))
         reader.sql(
             f"CREATE TEMP VIEW entity_links AS SELECT source, target, {weight} AS weight"
-            f" FROM placed_links WHERE {weight} > 0"
+            f" FROM main.entity_links WHERE {weight} > 0"
         )
         if not with_counts:
             return

@@ -119,16 +119,6 @@ entity_links = Table(
     Column("source", Integer, primary_key=True),
     Column("target", Integer, primary_key=True),
     Column("weight", Integer, nullable=False),
-    sqlite_with_rowid=False,
-)
-
-
-# How much of each weight stands in each place. Apart, so that indexing never has to write it.
-placed_links = Table(
-    "placed_links",
-    metadata,
-    Column("source", Integer, primary_key=True),
-    Column("target", Integer, primary_key=True),
-    *map(count_column, PLACES),
+    *map(count_column, PLACES),  # how much of the weight is known to stand in each place
     sqlite_with_rowid=False,
 )

@@ -10,10 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpuscore.db import Ints, as_json, count_each, distinct, group_starts, joined, json_text
+from corpuscore.db import (
+    Ints,
+    as_json,
+    count_each,
+    distinct,
+    group_starts,
+    joined,
+    json_text,
+    parse_ints,
+)
 from corpuscore.system.cancellation import check_cancelled
 from corpuscore.text.search.selection import Selection
-from corpuscore.text.store import language_number, parse_ints, sampling_key
+from corpuscore.text.store import language_number, sampling_key
 from corpuscore.text.words import HASH, fold, hash_words, words_of, written_runs
 
 # With more words than this, terms are shortlisted in a sample and then counted in all.

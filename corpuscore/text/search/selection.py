@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpuscore.db import Ints, Transaction, ints, json_text
+from corpuscore.db import Ints, Transaction, ints, json_text, parse_ints
 from corpuscore.errors import InvalidInput, quoted
 from corpuscore.lru import lru_to_url
 from corpuscore.memory import Reader
@@ -22,7 +22,7 @@ from corpuscore.shapes.search import PageFilter
 from corpuscore.system.cancellation import check_cancelled
 from corpuscore.text.search.accents import accented_phrases
 from corpuscore.text.search.query import Query, expression, parse_query
-from corpuscore.text.store import Texts, day_number, language_number, parse_ints, positions_in
+from corpuscore.text.store import Texts, day_number, language_number, positions_in
 from corpuscore.text.words import as_running_text, parse_language
 
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?)(?:T.*)?)?)?", re.ASCII)

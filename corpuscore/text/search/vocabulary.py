@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpuscore.db import Ints, Transaction, ints, joined, json_text
+from corpuscore.db import Ints, Transaction, ints, joined, json_text, parse_ints
 from corpuscore.text.search.accents import AFTER_ALL_LETTERS
 from corpuscore.text.search.query import Phrase
 from corpuscore.text.search.selection import Selection
-from corpuscore.text.store import parse_ints, positions_in
+from corpuscore.text.store import positions_in
 from corpuscore.text.words import MARK
 
 _OF_A_WORD = f"""SELECT json_group_object(term, (

@@ -4,7 +4,6 @@ from corpuscore.text.store.catalog import (
     day_number,
     language_code,
     language_number,
-    parse_ints,
     positions_in,
 )
 from corpuscore.text.store.changes import differ
@@ -22,7 +21,6 @@ __all__ = [
     "language_code",
     "language_number",
     "load_texts",
-    "parse_ints",
     "positions_in",
     "realign_annotations",
     "sampling_key",

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from corpuscore.db import Ints, Transaction, count_each
+from corpuscore.db import Ints, Transaction, count_each, parse_ints
 
 # As a number of words, it marks a page that has lost its text.
 GONE = -1
@@ -24,11 +24,6 @@ def language_code(number: int) -> str:
 def day_number(date: str | None) -> int:
     """Return 20240131 for 2024-01-31, and 0 for no date."""
     return int(date[:10].replace("-", "")) if date else 0
-
-
-def parse_ints(text: str | None) -> Ints:
-    """Parse the output of SQLite's `group_concat`."""
-    return np.fromstring(text, np.int64, sep=",") if text else np.empty(0, np.int64)
 
 
 def positions_in(ordered: Ints, wanted: Ints) -> tuple[Ints, NDArray[np.bool_]]:
