@@ -1,3 +1,3 @@
 """A web corpus server for researchers."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -12,12 +12,14 @@ from pathlib import Path
 
 from corpuscore.client import connect
 from corpuscore.demo.proxy import serving
+from corpuscore.demo.reports import REPORT_PATH
 from corpuscore.demo.web import MadeUpWeb
 from tests.support.crawling import wait
 from tests.support.exchange import html, warc_of
+from tests.support.pasts import wave
 from tests.support.servers import wait_until, write_config
 
-WEB = MadeUpWeb(sites=15, articles=2)
+WEB = MadeUpWeb(sites=15, articles=2, in_context=True, with_reports=True, changing=True)
 
 
 def edit_labels(client, web):
@@ -26,6 +28,7 @@ def edit_labels(client, web):
     client.call("setCrawlSettings", {"depth": 1, "max_pages": 3})
     client.snowball(rounds=1, min_citations=1, max_entities=1)
     wait(client)
+    follow_and_code(client, web)
     study(client, web)
     client.import_file(warc_of(("http://archived.test/", html(first))), name="old.warc")
     client.create_snapshot("crawled")
@@ -40,6 +43,22 @@ def edit_labels(client, web):
         client.save_annotation(page.url, "first annotator", [3, *tags[1:]])
     client.apply_cleaning_model(client.train_cleaning_model().id)
     client.get_text_status(wait=True)
+
+
+def follow_and_code(client, web):
+    """Two waves with a PDF, an erasure, a peek, a closed coding and an open one."""
+    followed, erased = (client.get_web_entity(web.site(number).home).lru for number in (3, 4))
+    for name in ("before", "after"):
+        wave(client, name, followed, erased, depth=2, max_pages=20)
+    client.wait_for_job(client.erase_web_entity(erased).id)
+    client.peek([web.site(5).home])
+    wait_until(lambda: client.get_prospecting_progress().peeked)
+    client.set_codebook("stance", {"for": "Agrees", "against": "Does not"}, single=True)
+    for name in ("closed", "open"):
+        client.start_coding(name, "stance", ["a", "b"], lrus=[followed, web.site(1).home])
+        for coder, value in (("a", "for"), ("b", "against")):
+            client.answer_coding(name, {followed: "for", web.site(1).home: value}, coder)
+    client.close_coding("closed")
 
 
 def study(client, web):
@@ -64,12 +83,18 @@ def questions(client, web):
     home = web.site(0).home
     plain = ["getWebEntities", "getNetwork", "getRules", "getHistory", "getCrawls", "getSnowballs"]
     plain += ["getSummary", "getSnapshots", "getSectionCorrections", "getCrawlDetails"]
-    plain += ["getTags", "getAnnotatedPages", "getCleaningModels"]
+    plain += ["getTags", "getAnnotatedPages", "getCleaningModels", "getWaves", "getJobs"]
+    plain += ["getCodebooks", "getCodings", "getProspectingProgress"]
     yield from ((method, []) for method in plain)
     yield from [("getSnapshot", ["crawled"]), ("WebEntity.get", [home]), ("getStoredPage", [home])]
     yield from [("countHits", ["carbon"]), ("exportAnnotation", [home, "first annotator"])]
     yield from [("getPageTracking", [home, method]) for method in ("browser", "html")]
     yield "getScreenshots", [web.site(1).home]
+    followed = web.site(3).home
+    yield from [("compareWaves", ["before", "after"]), ("getCodingResults", ["closed"])]
+    yield from [("getPageVersions", [followed]), ("getLinksOfPage", [followed, "before"])]
+    yield from [("getStoredPage", [followed + REPORT_PATH[1:]]), ("getPages", [web.site(4).home])]
+    yield "getLinksTo", [followed, None, None, "content"]
     for entity in client.get_web_entities("IN"):
         yield from (("getPages", [entity.lru]), ("getLinksTo", [entity.lru]))
 
