@@ -42,13 +42,14 @@ class Retrying:
         self.server, self.token = server, token
 
     def __call__(self, call):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        # Only the pauses count: a search may rightly wait for the text from one kill to the next.
+        pauses_left = 2 * PATIENCE_SECONDS
         while True:
             try:
                 with Client(self.server.url, token=self.token) as client:
                     return call(client)
             except (Unavailable, LimitExceeded):  # a killed worker looks like a crashed parser
-                if time.monotonic() > deadline:
+                if not (pauses_left := pauses_left - 1):
                     raise
                 time.sleep(0.5)
 
