@@ -99,13 +99,16 @@ def measure(server, web, options):
     rate = (fetched_so_far(client) - before) / (time.perf_counter() - started)
     print(f"During the everyday calls, the crawls stored {rate:.0f} pages a second.")
     report("Everyday", everyday := list(watch.spans), watch, bystander)
-    for _ in range(max(1, options.rounds // 10)):
-        script.occasional()
-    script.once()
+    if not options.everyday:
+        for _ in range(max(1, options.rounds // 10)):
+            script.occasional()
+        script.once()
     bystander.stop.set()
     bystander.join()
     for crawl in client.get_crawls("running"):
         client.cancel_crawl(crawl.id)
+    if options.everyday:
+        return
     report("Occasional", [case for case in watch.spans if case not in everyday], watch, bystander)
     timed = {case.partition(",")[0] for case in watch.spans}
     if untimed := sorted({method.name for method in all_methods()} - timed):
@@ -128,6 +131,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=200_000, help="of about 57 links each")
     parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument("--everyday", action="store_true", help="time only the everyday calls")
     parser.add_argument("--keep", type=Path, help="a folder for the corpus, to use it again")
     options = parser.parse_args()
     web = large_web()

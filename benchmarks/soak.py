@@ -23,7 +23,7 @@ from corpuscore.client import Client
 from corpuscore.demo.pages import page_html
 from corpuscore.demo.proxy import answer
 from corpuscore.demo.web import SECTIONS, MadeUpWeb
-from corpuscore.errors import LimitExceeded, NotFound, Unavailable
+from corpuscore.errors import Conflict, LimitExceeded, NotFound, Unavailable
 from corpuscore.jobs import INTERRUPTED
 from corpuscore.shapes.crawls import ACTIVE_STATES
 from corpuscore.shapes.entities import STATUSES
@@ -251,6 +251,13 @@ def keep_crawling(client, sites, wanted):
         client.crawl(homes, depth=20)
 
 
+def pause_crawls(client):
+    for crawl in client.get_crawl_details():
+        if crawl.state == "running" and not crawl.wave:
+            with suppress(Conflict):  # it has just ended
+                client.pause_crawl(crawl.id)
+
+
 def kill_something(server, rng, may_kill_server):
     workers = []
     for child in psutil.Process(server.process.pid).children():
@@ -303,6 +310,7 @@ def soak(server, options):
                     break
         finally:
             stop.set()
+            pause_crawls(server.client)  # on two cores they outrun the text, which checks wait for
     for future in working:
         future.result()
     server.kill()
