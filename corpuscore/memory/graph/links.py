@@ -114,15 +114,16 @@ def links_near(reader: Reader, entity_ids: Iterable[int]) -> Iterator[LinkBlock]
     if reader.wave_id:  # who cites whom is only kept for the present
         return all_links(reader)
     # An entity that was never seen has no fetched page, and none that is linked to.
-    ids = reader.sql_json(
-        "SELECT json_group_array(entity_counts.id) FROM json_each(?)"
+    seen = reader.sql_json(
+        "SELECT json_group_array(json_array(entity_counts.id, indegree)) FROM json_each(?)"
         " CROSS JOIN entity_counts ON entity_counts.id = value AND last_seen IS NOT NULL",
         json_text(list(entity_ids)),
     )
-    if not ids:
+    if not seen:
         return iter(())
-    if len(ids) > 20:  # finding who cites them would take longer than reading everything
-        return all_links(reader)
+    ids, indegrees = map(list, zip(*seen, strict=True))
+    if len(ids) > 20 or max(indegrees) > reader.counters.next_entity // 4:
+        return all_links(reader)  # finding who cites them would cost more than it saves
     citing = reader.sql_json(
         f"SELECT json_group_array(DISTINCT source) FROM {CITING_ENTITIES}"
         " AND target IN (SELECT value FROM json_each(?))",
