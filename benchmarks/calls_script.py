@@ -39,7 +39,7 @@ class Script:
         call("WebEntity.getPages", lru, 100)
         call("WebEntity.getFolders", lru, lru)
         call("WebEntity.getLinksTo", lru)
-        citing = call("WebEntity.getBacklinks", prospect)[0]["source"]
+        citing = call("WebEntity.getBacklinks", prospect, 100)[0]["source"]
         call("getPageLinks", citing, prospect, 100)
         call("getPage", site.home)
         call("explainPage", site.home)
