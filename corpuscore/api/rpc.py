@@ -21,7 +21,7 @@ from corpuscore.api.monitoring import record_call
 from corpuscore.api.registry import RpcMethod
 from corpuscore.errors import CorpuscoreError, InvalidInput, LimitExceeded, counted, quoted
 from corpuscore.memory.curation.history import collecting_steps
-from corpuscore.shapes.encoded import Json, encode
+from corpuscore.shapes.encoded import Json, array_of, encode
 
 logger = logging.getLogger(__name__)
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INTERNAL_ERROR = -32700, -32600, -32601, -32603
@@ -63,8 +63,7 @@ class Dispatcher:
             cause = f"A batch may hold {limit:,} calls at most, and this one has {len(members):,}."
             return [error_response(LimitExceeded.code, cause)]
         answers = [answer for member in members if (answer := self._answer_one(member, call))]
-        parts = [part for answer in answers for part in (b",", *answer)]
-        return [b"[", *parts[1:], b"]"] if answers else []
+        return array_of(answers) if answers else []
 
     def _answer_one(self, member: Raw, call: Call) -> list[bytes]:
         try:

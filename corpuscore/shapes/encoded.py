@@ -28,10 +28,15 @@ class Json(Generic[T]):
         return msgspec.json.decode(self.text, type=self.shape)
 
 
+def array_of(items: Iterable[list[bytes]]) -> list[bytes]:
+    """Return the parts of a JSON array, given those of each item."""
+    parts = [part for item in items for part in (b",", *item)]
+    return [b"[", *parts[1:], b"]"]
+
+
 def as_one_array(arrays: Iterable[bytes]) -> list[bytes]:
     """Return the parts of one JSON array that has the items of all these."""
-    parts = [part for array in arrays if array != b"[]" for part in (b",", array[1:-1])]
-    return [b"[", *parts[1:], b"]"]
+    return array_of([array[1:-1]] for array in arrays if array != b"[]")
 
 
 def encode(value: object) -> bytes:

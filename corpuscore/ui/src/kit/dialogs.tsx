@@ -90,3 +90,18 @@ export function ConfirmButton({ button, ...question }: ConfirmProps & { button: 
     </>
   );
 }
+
+/** Deletes a named item of a list, after asking. `children` say what is lost. */
+export function DeleteButton({
+  name,
+  ...question
+}: Pick<ConfirmProps, "onConfirm" | "children"> & { name: string }) {
+  return (
+    <ConfirmButton
+      button={{ small: true, writes: true, kind: "quiet", icon: "trash", label: `Delete ${name}` }}
+      title={`Delete ${name}?`}
+      verb="Delete for good"
+      {...question}
+    />
+  );
+}

@@ -4,7 +4,7 @@ import { change, download, useCall } from "../../api";
 import {
   Button,
   Card,
-  ConfirmButton,
+  DeleteButton,
   Form,
   Loaded,
   TextField,
@@ -53,20 +53,12 @@ export function Snapshots() {
                         {title}
                       </Button>
                     ))}
-                    <ConfirmButton
-                      button={{
-                        small: true,
-                        writes: true,
-                        kind: "quiet",
-                        icon: "trash",
-                        label: `Delete ${name}`,
-                      }}
-                      title={`Delete ${name}?`}
-                      verb="Delete for good"
+                    <DeleteButton
+                      name={name}
                       onConfirm={() => change("deleteSnapshot", { name }, "Snapshot deleted.")}
                     >
                       A snapshot cannot be taken again as it was. The corpus itself is not affected.
-                    </ConfirmButton>
+                    </DeleteButton>
                   </li>
                 ))}
               </ul>

@@ -6,7 +6,7 @@ import {
   Badge,
   Button,
   Card,
-  ConfirmButton,
+  DeleteButton,
   Empty,
   Loaded,
   Page,
@@ -112,22 +112,11 @@ function WaveLine({ wave }: { wave: Wave }) {
           Cancel
         </Button>
       )}
-      <ConfirmButton
-        button={{
-          small: true,
-          writes: true,
-          kind: "quiet",
-          icon: "trash",
-          label: `Delete ${name}`,
-        }}
-        title={`Delete ${name}?`}
-        verb="Delete for good"
-        onConfirm={() => change("deleteWave", { name }, "Wave deleted.")}
-      >
+      <DeleteButton name={name} onConfirm={() => change("deleteWave", { name }, "Wave deleted.")}>
         {(isUnderWay(wave) || state === "scheduled") && "It is cancelled, with any repeats. "}
         It can no longer be read or compared as a wave. Its crawls, and the versions of pages that
         they saw, stay.
-      </ConfirmButton>
+      </DeleteButton>
     </li>
   );
 }
